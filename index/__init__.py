@@ -1,0 +1,1 @@
+"""Sources in, cited facts out: readers, scraping, the store, search, figures and verification."""

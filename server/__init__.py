@@ -1,0 +1,1 @@
+"""The assistant, and the command line and protocol that call it."""

@@ -1,0 +1,1 @@
+"""The features, as plain Python. Positions are string offsets."""

@@ -1,0 +1,1 @@
+"""One module per group of protocol methods, each with a `register(connection)`."""
