@@ -43,3 +43,7 @@ class Document:
     date: str | None = None
     company: str | None = None  # only where the format states it
     tickers: tuple[str, ...] = ()
+
+
+class SourceError(Exception):
+    """A file, page or filing cannot be read. The message gives the cause, and leaves naming the source to the caller."""
