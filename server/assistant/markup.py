@@ -1,0 +1,82 @@
+"""The parts of a draft that are not prose: front matter, code fences, inline code and URLs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+_FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'#\[-]|\Z)")
+_FRONT_MATTER_END = re.compile(r"\n(?:---|\+\+\+|\.\.\.)[ \t]*(?=\r?\n|\Z)")
+_FRONT_MATTER_SO_FAR = re.compile(r"(?:(?:[\w-]+ ?[:=]|[ \t-]).*\n)*+.*\Z")
+_FENCE = re.compile(r"[ \t>]*(?:[-*+] |\d+\. )?(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)", re.MULTILINE)
+_INLINE = re.compile(
+    r"(?P<ticks>`+)(?:[^\n]*?[^`\n](?P=ticks)(?!`)(?P<closed>)|[^\n]*)"
+    r"|\]\([^)\s]*(?P<shut>\))?"
+    r"|\b(?:[a-z][a-z0-9+]{1,15}://|www\.|mailto:)[^\s<>]*"
+)
+_LONGEST_LINE = 4000
+_LONGEST_FRONT_MATTER = 20_000
+
+
+def in_prose(text: str, offset: int) -> bool:
+    """Whether what is typed at `offset` is prose."""
+    if any(start <= offset <= end for start, end in _blocks(text, offset)):
+        return False
+    window = max(0, offset - _LONGEST_LINE)
+    line = max(window, text.rfind("\n", window, offset) + 1)
+    for match in _INLINE.finditer(text, line, offset + _LONGEST_LINE):
+        if match.start() >= offset:
+            break
+        still_open = match["closed"] is None and match["shut"] is None
+        if offset < match.end() + still_open:
+            return False
+    return True
+
+
+def non_prose_spans(text: str) -> list[tuple[int, int]]:
+    """The start and end of each, in order and without overlap."""
+    spans: list[tuple[int, int]] = []
+    prose = 0
+    for start, end in [*_blocks(text, len(text)), (len(text), len(text))]:
+        spans += (match.span() for match in _INLINE.finditer(text, prose, start))
+        spans.append((start, end))
+        prose = end
+    return spans[:-1]
+
+
+def _blocks(text: str, until: int) -> Iterator[tuple[int, int]]:
+    """Front matter and the fenced blocks that begin before `until`. One that is never closed runs to the end."""
+    position = _front_matter_end(text)
+    if position:
+        yield 0, position
+    opening = None
+    for fence in _fences(text, position, until):
+        if opening is None:
+            opening = fence
+        elif fence[1].startswith(opening[1]) and not fence[2].strip():
+            yield opening.start(), fence.end()
+            opening = None
+    if opening:
+        yield opening.start(), len(text)
+
+
+def _fences(text: str, start: int, until: int) -> list[re.Match[str]]:
+    fences = []
+    for mark in "`~":
+        at = text.find(mark, start, until)  # the search for one character is by far the quickest
+        while at >= 0:
+            if text.startswith(mark * 3, at) and (fence := _FENCE.match(text, text.rfind("\n", 0, at) + 1)):
+                fences.append(fence)
+            line_end = text.find("\n", at, until)
+            at = text.find(mark * 3, line_end, until) if line_end >= 0 else -1
+    return sorted({fence.start(): fence for fence in fences}.values(), key=re.Match.start)
+
+
+def _front_matter_end(text: str) -> int:
+    opening = _FRONT_MATTER.match(text)
+    if opening is None:
+        return 0
+    if closing := _FRONT_MATTER_END.search(text, opening.end() - 1, _LONGEST_FRONT_MATTER):
+        return closing.end()
+    being_typed = len(text) < _LONGEST_FRONT_MATTER and _FRONT_MATTER_SO_FAR.match(text, opening.end())
+    return len(text) if being_typed else 0
