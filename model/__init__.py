@@ -2,4 +2,6 @@
 
 from truenib.model.privacy import silence_telemetry
 
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M"
+
 silence_telemetry()

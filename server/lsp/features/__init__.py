@@ -1,1 +1,17 @@
 """One module per group of protocol methods, each with a `register(connection)`."""
+
+import importlib
+import pkgutil
+
+from truenib.server.assistant.assistant import Assistant
+from truenib.server.lsp.connection import Connection
+
+FEATURES = [importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__)]
+
+
+def connect(assistant: Assistant, token: str | None) -> Connection:
+    connection = Connection(assistant, token)
+    for feature in FEATURES:
+        if hasattr(feature, "register"):
+            feature.register(connection)
+    return connection

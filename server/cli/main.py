@@ -1,0 +1,36 @@
+"""The entry point of the `truenib` command."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+
+import typer
+
+from truenib.model.prepared import ModelError
+from truenib.server.assistant.errors import TruenibError
+
+COULD_NOT_RUN = 2
+
+# Tracebacks with local values would print the user's text.
+app = typer.Typer(
+    help="A writing assistant that saves keystrokes, never makes up a figure, and keeps your text on your machine.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for path in "serve.serve sources.add search.search check.check sources.sources sources.remove sources.refresh learn.learn learn.forget serve.token word.word".split():
+    module, name = path.split(".")
+    try:
+        app.command()(getattr(importlib.import_module(f"truenib.server.cli.{module}"), name))
+    except ModuleNotFoundError:
+        pass
+
+
+def main() -> None:
+    try:
+        app()
+    except (TruenibError, ModelError, OSError) as error:
+        typer.echo(f"truenib: {error}", err=True)
+        sys.exit(COULD_NOT_RUN)
