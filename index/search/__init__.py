@@ -1,0 +1,1 @@
+"""Finding the passage that a query means."""

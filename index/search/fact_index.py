@@ -1,0 +1,142 @@
+"""Search over a store, by keywords and vectors together. It sees what any process changes."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from truenib.index.figures.measures import find_measures
+from truenib.index.search.catalog import Catalog
+from truenib.index.search.companies import Companies, Company
+from truenib.index.search.duplicates import distinct
+from truenib.index.search.keywords import KeywordMatches
+from truenib.index.search.query import Query, parse
+from truenib.index.search.ranking import Candidate, is_relevant, rank
+from truenib.index.search.timing import values_for
+from truenib.index.store.records import Hit, StoredDocument
+from truenib.index.store.store import Store
+from truenib.index.store.terms import terms_of
+from truenib.index.store.vectors import Embedder, Vectors
+
+BY_KEYWORDS, BY_VECTOR = 40, 20  # candidates
+SCORE_SPREAD = 1.2  # a passage this far below the best is not worth showing beside it
+HEADLINE_MEASURES = ("revenue", "net income", "earnings per share", "operating income", "operating cash flow")
+
+
+class FactIndex:
+    def __init__(self, folder: Path, store: Store, embedder: Embedder) -> None:
+        self.store, self.embedder = store, embedder
+        self._lock = threading.RLock()  # guards the vectors
+        self.vectors = Vectors(folder / "vectors.faiss", store, embedder)
+        self._catalog = Catalog(store)
+        self.vectors.follow(self._catalog.documents.values())
+        self.vectors.save()
+
+    @property
+    def catalog(self) -> Catalog:
+        with self._lock:
+            if self._catalog.revision != self.store.revision():
+                catalog = Catalog(self.store, self._catalog)
+                self.vectors.follow(catalog.documents.values())
+                self._catalog = catalog
+            return self._catalog
+
+    @property
+    def companies(self) -> Companies:
+        return self.catalog.companies
+
+    def save(self) -> None:
+        """Brings the FAISS file up to date with the store."""
+        with self._lock:
+            self.vectors.follow(self.catalog.documents.values())
+            self.vectors.save()
+
+    def search(
+        self,
+        text: str,
+        limit: int,
+        *,
+        companies: Sequence[Company] | None = None,
+        exclude_uri: str | None = None,
+        rerank: bool = True,
+        strict: bool = True,
+    ) -> list[Hit]:
+        """Best first. Without `strict`, weak matches and near-duplicates stay in."""
+        catalog = self.catalog
+        query = parse(text, catalog.companies, companies)
+        if query.terms:
+            hits = self._hits(query, self._ranked(query, catalog, exclude_uri, limit), strict)
+        else:
+            hits = self._headlines(query, catalog, exclude_uri)
+        return list(islice(distinct(hits, catalog.companies) if strict else hits, limit))
+
+    def company_of(self, document: StoredDocument) -> Company | None:
+        return self.companies.of(document)
+
+    def documents(self, company: Company) -> list[StoredDocument]:
+        documents = self.catalog.documents
+        return [documents[number] for number in company.documents if number in documents]
+
+    def passages(self, document: StoredDocument) -> list[Hit]:
+        return self._read(document, document.passages)
+
+    def neighbours(self, hit: Hit, before: int = 1, after: int = 1) -> list[Hit]:
+        """The passages around a hit in its document, with the hit itself."""
+        whole = hit.document.passages
+        return self._read(hit.document, range(max(hit.id - before, whole.start), min(hit.id + after + 1, whole.stop)))
+
+    def _read(self, document: StoredDocument, ids: Iterable[int]) -> list[Hit]:
+        return [Hit(stored.id, stored.passage, document) for stored in self.store.passages(ids)]
+
+    def _ranked(self, query: Query, catalog: Catalog, exclude_uri: str | None, limit: int = 1) -> list[Candidate]:
+        scope = catalog.scope(query, exclude_uri)
+        if not scope.size:
+            return []
+        matches = KeywordMatches(self.store, query, scope.expression, scope.size, catalog.end)
+        (vector,) = self.embedder.embed([query.topic])
+        ids: set[int] = set()
+        for among in [scope.mask] if scope.favoured is None else [scope.mask, scope.favoured]:
+            ids.update(matches.best(max(BY_KEYWORDS, limit), among))
+            with self._lock:
+                ids.update(self.vectors.nearest(vector, BY_VECTOR, among))
+        found = [stored for stored in self.store.passages(ids) if stored.document in catalog.documents]
+        cosines = self.embedder.embed([stored.series or stored.passage.text for stored in found]) @ vector
+        candidates = [
+            Candidate(stored, catalog.documents[stored.document], cosine)
+            for stored, cosine in zip(found, cosines.tolist(), strict=True)
+        ]
+        return rank(query, matches.weights, candidates)
+
+    def _hits(self, query: Query, ranked: list[Candidate], strict: bool) -> Iterator[Hit]:
+        if strict and not any(map(is_relevant, ranked)):
+            return
+        for candidate in ranked:
+            if strict and candidate.score < ranked[0].score - SCORE_SPREAD:
+                return
+            values = [candidate.stored]
+            if label := candidate.stored.series:
+                series = self.store.series(candidate.document.id, label)
+                values = values_for(series, query.periods) if series else []
+            for value in values:
+                yield Hit(value.id, value.passage, candidate.document, candidate.score)
+
+    def _headlines(self, query: Query, catalog: Catalog, exclude_uri: str | None) -> Iterator[Hit]:
+        """For a company alone: its main figures, and then what its sources say about it."""
+        if not query.companies:
+            return
+        later: list[Hit] = []
+        for name in HEADLINE_MEASURES:
+            terms = tuple(terms_of(name))
+            asked = replace(query, topic=name, terms=terms, measures={find_measures(name)[0].measure: frozenset(terms)})
+            ranked = self._ranked(asked, catalog, exclude_uri)
+            stating = [one for one in ranked if one.signals["measure"] and one.signals["figure"]]
+            hits = list(self._hits(asked, stating[:1], strict=False))
+            yield from hits[:1]
+            later += hits[1:]
+        yield from later
+        names = " ".join(company.name for company in query.companies)
+        asked = replace(query, topic=names, terms=tuple(terms_of(names)))
+        yield from self._hits(asked, [one for one in self._ranked(asked, catalog, exclude_uri) if one.coverage], False)

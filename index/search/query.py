@@ -1,0 +1,46 @@
+"""What a query asks: of which companies, for which periods, about what."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from truenib.index.figures.measures import Measure, find_measures
+from truenib.index.figures.periods import Period, find_periods
+from truenib.index.search.companies import Companies, Company
+from truenib.index.store.terms import terms_of
+
+LONGEST_QUERY = 2000  # characters
+MOST_TERMS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    companies: tuple[Company, ...]
+    periods: tuple[Period, ...]
+    topic: str  # the text without its companies and periods
+    terms: tuple[str, ...]  # of the topic, in order
+    measures: dict[Measure, frozenset[str]]  # with the terms that name each
+
+
+def parse(text: str, known: Companies, companies: Sequence[Company] | None = None) -> Query:
+    """Only the start of a very long text is read. `companies` overrides those that the text names."""
+    text = text[:LONGEST_QUERY].encode(errors="replace").decode()
+    if companies is None and (whole := known.named(text)):
+        return Query((whole,), (), "", (), {})
+    mentions, periods = known.find(text), find_periods(text)
+    if companies is None:
+        named = [mention.company for mention in mentions]
+        companies = [company for company in named if company.documents] or named
+    spans = [(mention.start, mention.end) for mention in mentions if mention.company in companies]
+    topic = text
+    for start, end in spans + [(period.start, period.end) for period in periods]:
+        topic = topic[:start] + " " * (end - start) + topic[end:]
+    topic = " ".join(topic.split())
+    return Query(
+        tuple(dict.fromkeys(companies)),
+        tuple(dict.fromkeys(found.period for found in periods if found.period.year or found.period.months)),
+        topic,
+        tuple(terms_of(topic)[:MOST_TERMS]),
+        {found.measure: frozenset(terms_of(topic[found.start : found.end])) for found in find_measures(topic)},
+    )

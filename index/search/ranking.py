@@ -1,0 +1,103 @@
+"""Scores the candidates that keywords and vectors found, by how well each answers the query."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from truenib.index.figures.finding import find_figures
+from truenib.index.figures.measures import find_measures, measure_of_concept
+from truenib.index.figures.periods import find_periods
+from truenib.index.search.query import Query
+from truenib.index.search.timing import best_agreement, moment, reported_period, written
+from truenib.index.store.records import StoredDocument, StoredPassage
+
+USUAL_TERMS = 18  # in a passage
+WEIGHTS = {
+    "words": 1.0,  # the share of the query's terms that the passage holds, by their rarity
+    "phrases": 0.3,  # the share of its pairs of adjacent terms
+    "meaning": 0.8,  # the cosine of their vectors
+    "measure": 0.3,  # it names the measure, by any of its names
+    "label": 0.6,  # the query names all of a reported value's label: "revenue" does not ask for "deferred revenue"
+    "figure": 0.3,  # it gives a figure, where the query asks about a measure
+    "own": 0.3,  # its document is about the company, and does not just mention it
+    "reported": 0.5,  # its document reports on the period
+    "period": 0.2,  # it names the period itself
+    "latest": 0.3,
+}
+
+
+@dataclass(slots=True)
+class Candidate:
+    stored: StoredPassage
+    document: StoredDocument
+    cosine: float
+    signals: dict[str, float] = field(default_factory=dict)
+    coverage: float = 0.0
+    when: float | None = None
+    score: float = 0.0
+
+
+def rank(query: Query, weights: dict[str, float], candidates: list[Candidate]) -> list[Candidate]:
+    for candidate in candidates:
+        _match_words(query, weights, candidate)
+        _match_setting(query, candidate)
+    if not any(period.year for period in query.periods):
+        _favour_latest(candidates)
+    for candidate in candidates:
+        candidate.score = sum(WEIGHTS[name] * value for name, value in candidate.signals.items())
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def is_relevant(candidate: Candidate) -> bool:
+    return candidate.coverage >= 0.6 or candidate.coverage + candidate.cosine >= 0.7
+
+
+def _match_words(query: Query, weights: dict[str, float], candidate: Candidate) -> None:
+    stored, signals = candidate.stored, candidate.signals
+    terms = stored.terms.split()
+    if stored.series:
+        reported = measure_of_concept(stored.passage.readings[0].concept or "")
+        measures = query.measures.keys() & {reported}
+    else:
+        measures = query.measures.keys() & {found.measure for found in find_measures(stored.passage.text)}
+    asked = set(query.terms)
+    held = asked.intersection(terms).union(*(query.measures[measure] for measure in measures))
+    around = asked.intersection(stored.context.split()) - held
+    total = sum(weights[term] for term in asked) or 1
+    in_text, in_context = (sum(weights[term] for term in found) / total for found in (held, around))
+    pairs = set(pairwise(query.terms))
+    candidate.coverage = in_text + in_context
+    signals["words"] = in_text * 2.2 / (1.6 + 0.6 * len(terms) / USUAL_TERMS) + in_context / 2
+    signals["phrases"] = len(pairs.intersection(pairwise(terms))) / max(len(pairs), 1)
+    signals["meaning"] = candidate.cosine
+    signals["measure"] = len(measures) / max(len(query.measures), 1)
+    if stored.series:
+        named = 1.0 if measures else len(asked.intersection(terms)) / len(set(terms))
+        signals["label"] = 2 * named - 1.5
+        signals["figure"] = bool(query.measures)
+    elif query.measures:
+        signals["figure"] = bool(stored.passage.readings or find_figures(stored.passage.text))
+
+
+def _match_setting(query: Query, candidate: Candidate) -> None:
+    stored, document, signals = candidate.stored, candidate.document, candidate.signals
+    signals["own"] = any(document.id in company.documents for company in query.companies)
+    if stored.series:  # it has a value for the period, or it will be left out
+        signals["reported"] = signals["period"] = bool(query.periods)
+        return
+    reported = reported_period(document)
+    stated = [found.period.within(reported) for found in find_periods(stored.passage.text)]
+    dated = [period for period in query.periods if period.year] or query.periods
+    signals["reported"] = best_agreement(dated, [reported])
+    signals["period"] = best_agreement(query.periods, stated)
+    candidate.when = written(document) or max(filter(None, map(moment, stated)), default=None)
+
+
+def _favour_latest(candidates: list[Candidate]) -> None:
+    moments = sorted({one.when for one in candidates if one.when and is_relevant(one)}, reverse=True)
+    for candidate in candidates:
+        if candidate.when is None:
+            candidate.signals["latest"] = 1.0 if candidate.stored.series else 0.5
+        else:
+            candidate.signals["latest"] = 1 / (1 + sum(other > candidate.when for other in moments))

@@ -1,0 +1,45 @@
+"""Passages as rows of the database, and back."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from truenib.index.document import Document, Passage, Reading
+from truenib.index.store.records import StoredPassage
+from truenib.index.store.terms import terms_of
+
+_reading_values = attrgetter(*(field.name for field in fields(Reading)))
+
+
+def passage_rows(document: Document) -> Iterator[tuple[Any, ...]]:
+    """Each passage's columns from `terms` on.
+
+    Only one value of a series has terms, those of its label. Search finds the measure by them and then picks the
+    period, so that a measure's hundred values neither cost a hundred vectors nor crowd out other measures.
+    """
+
+    @cache
+    def context(heading: str) -> str:
+        return " ".join(dict.fromkeys(terms_of(f"{document.title} {heading}")))
+
+    seen: set[str] = set()
+    for p in document.passages:
+        series = p.readings[0].label if len(p.readings) == 1 and p.readings[0].concept else None
+        terms = "" if series in seen else " ".join(terms_of(series or p.text))
+        if series:
+            seen.add(series)
+        readings = json.dumps([_reading_values(reading) for reading in p.readings]) if p.readings else None
+        place = (p.line, p.page, p.cell, p.ocr)
+        yield terms, context(p.heading), series, p.text, p.heading, *place, readings, p.uri, p.title, p.date
+
+
+def stored_passage(row: Sequence[Any]) -> StoredPassage:
+    number, document, terms, context, series, text, heading, line, page, cell, ocr, readings, *cited = row
+    values = tuple(Reading(*reading) for reading in json.loads(readings)) if readings else ()
+    passage = Passage(text, heading, line, page, cell, bool(ocr), values, *cited)
+    return StoredPassage(number, document, passage, terms, context, series)

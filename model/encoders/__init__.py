@@ -1,0 +1,1 @@
+"""Small models that read text: the embedder and cross-encoders."""

@@ -1,0 +1,37 @@
+"""Sentence vectors as sums of static token vectors, so that indexing costs little more than tokenizing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from truenib.model.prepared import Report, prepared
+from truenib.model.priority import yield_to_keystrokes
+
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+BATCH = 256
+
+
+class StaticEmbedder:
+    def __init__(self, name: str, report: Report) -> None:
+        folder = prepared(name, "truenib.model.encoders.distil", 1, report)
+        self.name = folder.name
+        self._vectors: np.ndarray = np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
+        self.dimensions: int = self._vectors.shape[1]
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+
+    def embed(self, texts: Sequence[str]) -> np.ndarray:
+        """One row of unit length for each text, or of zeros for an empty one."""
+        sums = np.empty((len(texts), self.dimensions), np.float32)
+        for first in range(0, len(texts), BATCH):
+            if first:
+                yield_to_keystrokes()
+            batch = self._tokenizer.encode_batch_fast(texts[first : first + BATCH], add_special_tokens=False)
+            for row, encoding in enumerate(batch, first):
+                self._vectors.take(encoding.ids, axis=0).sum(axis=0, out=sums[row])
+        sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+        return sums

@@ -1,0 +1,163 @@
+"""A fact index and the sources behind it. Every method blocks, and any thread may call it."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from truenib.index.fact import Fact
+from truenib.index.store.records import Origin, StoredDocument, StoreError
+from truenib.model.prepared import Report
+from truenib.server.assistant.errors import TruenibError
+from truenib.server.assistant.home import write_secret
+
+# NumPy, FAISS and the readers are imported on first use, so that the server and `--help` start at once.
+if TYPE_CHECKING:
+    from truenib.index.search.fact_index import FactIndex
+    from truenib.index.store.store import Store
+    from truenib.server.assistant.library_intake import Intake, Outcome
+
+MOST_FACTS = 100
+
+
+def _silent(_: str) -> None:
+    pass
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.edgar_cache = folder / "edgar"
+        self._contact_file = folder / "sec-contact"
+        self._opening, self._loading = threading.Lock(), threading.Lock()
+        self._store: Store | None = None
+        self._index: FactIndex | None = None
+
+    @property
+    def store(self) -> Store:
+        with self._opening, _explained():
+            if self._store is None:
+                from truenib.index.store.store import Store
+
+                self._store = Store(self.folder)
+            return self._store
+
+    @property
+    def index(self) -> FactIndex:
+        return self._loaded(_silent)
+
+    def load(self, report: Report = _silent) -> None:
+        self._loaded(report).search("revenue", 1)  # so that the writer's first search is as quick as the rest
+
+    def revision(self) -> int:
+        """Changes whenever any process changes the index."""
+        with _explained():
+            return self.store.revision()
+
+    def search(self, query: str, limit: int = 10, exclude_uri: str | None = None) -> list[Fact]:
+        with _explained():
+            hits = self.index.search(query, min(max(limit, 0), MOST_FACTS), exclude_uri=exclude_uri)
+        return [hit.fact for hit in hits]
+
+    def sources(self) -> list[StoredDocument]:
+        with _explained():
+            return self.store.documents()
+
+    def add(
+        self, places: Iterable[str | Path], report: Report | None = None, depth: int = 0, companies: Iterable[str] = ()
+    ) -> Outcome:
+        """Adds files, folders, URLs and listed companies. This reads the disk: never pass it a client's `places`."""
+        origins = [
+            Origin("url", str(place), depth) if _is_url(str(place)) else Origin("path", str(_resolved(place)))
+            for place in places
+        ]
+        origins += [Origin("company", company) for company in companies]
+        return self._take(lambda intake: intake.add(origins), report)
+
+    def add_url(self, url: str) -> Outcome:
+        if not _is_url(url):
+            raise TruenibError("An address must begin with http:// or https://.")
+        return self.add([url])
+
+    def add_company(self, name_or_ticker: str) -> Outcome:
+        """Fetches a listed company's figures from SEC EDGAR."""
+        return self.add([], companies=[name_or_ticker])
+
+    def remember_sec_contact(self, contact: str) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_secret(self._contact_file, contact)
+
+    @property
+    def sec_contact(self) -> str:
+        saved = self._contact_file.read_text("utf-8") if self._contact_file.exists() else ""
+        return os.environ.get("TRUENIB_SEC_CONTACT") or saved
+
+    def add_upload(self, name: str, data: bytes, uri: str | None = None) -> Outcome:
+        """`uri` only identifies the source. It is never opened, not even by a refresh."""
+        return self._take(lambda intake: intake.upload(name, data, uri or f"upload:{quote(name)}"), None)
+
+    def refresh(self, report: Report | None = None) -> Outcome:
+        return self._take(lambda intake: intake.refresh(), report)
+
+    def remove(self, what: str) -> int:
+        """Removes the source with this URI or path, those in this folder, or those that this URL or company brought."""
+        path = None if ":" in what[2:] or not what else _resolved(what).as_uri()
+        chosen = [
+            source.uri
+            for source in self.sources()
+            if what in (source.uri, source.origin.location)
+            or (path and f"{source.uri}/".startswith(f"{path.rstrip('/')}/"))
+        ]
+        return self.remove_uris(chosen)
+
+    def remove_uris(self, uris: Iterable[str]) -> int:
+        with _explained():
+            held = [uri for uri in uris if self.store.fingerprint(uri)]
+            if held:
+                self.store.remove(held, for_good=True)
+                self.index.save()
+        return len(held)
+
+    def _take(self, work: Callable[[Intake], None], report: Report | None) -> Outcome:
+        from truenib.server.assistant.library_intake import Intake
+
+        report = report or _silent
+        index = self._loaded(report)
+        intake = Intake(self.store, self.edgar_cache, self.sec_contact, report)
+        with _explained():
+            work(intake)
+            report("Indexing")
+            index.save()
+        return intake.outcome
+
+    def _loaded(self, report: Report) -> FactIndex:
+        with self._loading, _explained():
+            if self._index is None:
+                from truenib.index.search.fact_index import FactIndex
+                from truenib.model.encoders.embedder import EMBEDDER, StaticEmbedder
+
+                store, embedder = self.store, StaticEmbedder(EMBEDDER, report)
+                report("Opening the index")
+                self._index = FactIndex(self.folder, store, embedder)
+            return self._index
+
+
+def _is_url(place: str) -> bool:
+    return place.lower().startswith(("http://", "https://"))
+
+
+def _resolved(path: str | Path) -> Path:
+    return Path(path).expanduser().resolve()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        raise TruenibError(f"{error}.") from error

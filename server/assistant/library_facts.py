@@ -1,0 +1,92 @@
+"""Facts about a place in a draft."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from truenib.index.fact import Fact
+from truenib.index.figures.periods import find_periods
+from truenib.index.sentences import sentence_at
+from truenib.server.assistant.library import Library
+from truenib.server.assistant.markup import in_prose
+
+if TYPE_CHECKING:
+    from truenib.index.search.companies import Companies, Company
+
+LOOK_BACK = 4000  # characters in which a sentence's company and period are looked for
+FACTS_AT_CURSOR = 8
+FACTS_ON_HOVER = 3
+
+_HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class MissingCompany:
+    name: str
+    ticker: str
+
+
+@dataclass(frozen=True, slots=True)
+class Nearby:
+    start: int
+    end: int
+    facts: list[Fact] = field(default_factory=list)
+    missing_company: MissingCompany | None = None
+
+
+def facts_at(library: Library, text: str, offset: int, uri: str, limit: int = FACTS_AT_CURSOR) -> Nearby:
+    """For the sentence at an offset. A company or period that it leaves unsaid comes from the text before it."""
+    start, end = sentence_at(text, offset)
+    sentence = text[start:end]
+    if not sentence or not in_prose(text, offset):
+        return Nearby(start, end)
+    index = library.index
+    before = text[max(0, start - LOOK_BACK) : start]
+    heading = (_HEADING.findall(text, 0, start) or [""])[-1]
+    missing = _missing_company(library, sentence)
+    if missing and not any(mention.company.documents for mention in index.companies.find(sentence)):
+        query, companies = sentence, index.companies.unknown(missing.name)
+    else:
+        query = f"{_implied_period(sentence, before, heading)}{sentence}"
+        companies = _implied_company(index.companies, sentence, f"{heading}\n{before}")
+    hits = index.search(query, limit, companies=companies, exclude_uri=uri)
+    return Nearby(start, end, [hit.fact for hit in hits], missing)
+
+
+def facts_on_hover(library: Library, text: str, offset: int, uri: str) -> Nearby:
+    """A company's headline facts over its name, and elsewhere the facts for the sentence."""
+    start, end = sentence_at(text, offset)
+    if not start <= offset < end or not in_prose(text, offset):
+        return Nearby(offset, offset)
+    for mention in library.index.companies.find(text[start:end]):
+        if mention.start <= offset - start < mention.end:
+            hits = library.index.search("", FACTS_ON_HOVER, companies=[mention.company], exclude_uri=uri)
+            return Nearby(start + mention.start, start + mention.end, [hit.fact for hit in hits])
+    return facts_at(library, text, offset, uri, FACTS_ON_HOVER)
+
+
+def _implied_company(known: Companies, sentence: str, before: str) -> list[Company] | None:
+    if known.find(sentence) or known.named(sentence):
+        return None
+    return [mention.company for mention in known.find(before) if mention.company.documents][-1:] or None
+
+
+def _implied_period(sentence: str, before: str, heading: str) -> str:
+    if any(found.period.year for found in find_periods(sentence)):
+        return ""
+    for text in (re.split(r"\n\s*\n", before)[-1], heading):
+        if dated := [found for found in find_periods(text) if found.period.year]:
+            return f"{text[dated[-1].start : dated[-1].end]}: "
+    return ""
+
+
+def _missing_company(library: Library, sentence: str) -> MissingCompany | None:
+    from truenib.index.edgar import find_company_names
+
+    known = [mention for mention in library.index.companies.find(sentence) if mention.company.documents]
+    for listed in find_company_names(sentence, library.edgar_cache):
+        if not any(one.start < listed.end and listed.start < one.end for one in known):
+            return MissingCompany(listed.name, listed.name)
+    return None

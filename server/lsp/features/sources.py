@@ -1,0 +1,71 @@
+"""Listing, adding and removing sources. Nothing that a client sends is ever opened as a path."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, urlsplit
+
+import attrs
+from lsprotocol import types
+
+from truenib.server.lsp.connection import Connection
+from truenib.server.lsp.index_watch import IndexWatch
+from truenib.server.lsp.wire import Upload
+
+if TYPE_CHECKING:
+    from truenib.server.assistant.library_intake import Outcome
+
+
+@attrs.define
+class AddSource(Upload):
+    url: str | None = None
+    company: str | None = None
+    text_document: types.TextDocumentIdentifier | None = None
+
+
+@attrs.define
+class RemoveSource:
+    uri: str
+
+
+def register(connection: Connection) -> None:
+    watch = IndexWatch(connection, lambda: connection.notify("truenib/sourcesChanged", {}))
+
+    def adding(params: AddSource) -> Callable[[], Outcome]:
+        library = connection.session.library
+        if params.url:
+            return partial(library.add_url, params.url)
+        if params.company:
+            return partial(library.add_company, params.company)
+        if params.text_document:
+            draft = connection.session.draft(params.text_document.uri)
+            name = PurePosixPath(unquote(urlsplit(draft.uri).path)).stem or "Untitled"
+            suffix = ".md" if draft.markdown else ".txt"
+            return partial(library.add_upload, name + suffix, draft.text.encode(errors="replace"), draft.uri)
+        return lambda: library.add_upload(*params.file(), params.uri)
+
+    @connection.feature("truenib/sources")
+    async def sources(_: Any) -> list[dict[str, str | int]]:
+        await watch.look()
+        return [source.to_json() for source in await asyncio.to_thread(connection.session.library.sources)]
+
+    @connection.feature("truenib/addSource", params=AddSource)
+    async def add_source(params: AddSource) -> dict[str, Any]:
+        add = adding(params)
+        await watch.look()
+        outcome = await asyncio.to_thread(add)
+        await watch.look()
+        failures = [asdict(failure) for failure in outcome.failures]
+        return {"added": outcome.added, "unchanged": outcome.unchanged, "failures": failures}
+
+    @connection.feature("truenib/removeSource", params=RemoveSource)
+    async def remove_source(params: RemoveSource) -> dict[str, int]:
+        await watch.look()
+        removed = await asyncio.to_thread(connection.session.library.remove_uris, [params.uri])
+        await watch.look()
+        return {"removed": removed}
