@@ -1,0 +1,97 @@
+"""Files in, documents out. Every failure is a `SourceError` that gives its cause."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from collections.abc import Iterator, Set
+from pathlib import Path, PurePath
+from urllib.parse import quote
+
+from truenib.index.document import Document, SourceError
+from truenib.index.readers.blocks import Paragraph
+from truenib.index.readers.formats import MAIL_SUFFIXES, SUFFIXES, checked_suffix, content_of, naming_damage
+from truenib.index.readers.limits import LARGEST_FILE, LARGEST_MAILBOX, check_size
+from truenib.index.readers.passages import document_of, items_of
+
+__all__ = ["LARGEST_FILE", "MAIL_SUFFIXES", "SUFFIXES", "Paragraph", "read_bytes", "read_file", "read_prose", "walk"]
+
+_NOT_DOCUMENTS = (".", "~$", "__MACOSX", "node_modules")  # "~$" begins Office's lock files
+_COMPANYFACTS = re.compile(rb'\s*\{\s*"(?:cik|entityName)"')
+
+
+def read_file(path: Path) -> Document:
+    return read_bytes(path.name, _contents(path), path.resolve().as_uri())
+
+
+def read_bytes(name: str, data: bytes, uri: str | None = None) -> Document:
+    """Reads an upload or a download. The name only gives the format and, failing another, the title."""
+    return document_of(content_of(name, data), uri or f"upload:{quote(name)}", PurePath(name).stem)
+
+
+def read_prose(path: Path, tables: bool = False) -> list[Paragraph]:
+    """The running text, unwrapped. Of e-mail, only what the owner wrote. With `tables`, each row is a paragraph."""
+    suffix = path.suffix.lower()
+    if suffix in MAIL_SUFFIXES:
+        from truenib.index.readers.mail import own_words
+
+        _check_file(path, LARGEST_MAILBOX if suffix == ".mbox" else LARGEST_FILE)
+        with naming_damage(suffix):
+            return own_words(path)
+    return [
+        item if isinstance(item, Paragraph) else Paragraph(item.text, item.line, item.page, cell=item.cell)
+        for item in items_of(content_of(path.name, _contents(path)).blocks)
+        if tables or isinstance(item, Paragraph)
+    ]
+
+
+def walk(path: Path, suffixes: Set[str] = SUFFIXES) -> Iterator[Path]:
+    """The documents in a folder and below, in a fixed order. Anything else yields itself, for the reader to judge."""
+    if not path.is_dir():
+        if not path.name.startswith("~$"):
+            yield path
+        return
+    unlisted: list[OSError] = []
+    for folder, folders, names in os.walk(path, onerror=unlisted.append):
+        folders[:] = sorted(name for name in folders if not name.startswith(_NOT_DOCUMENTS))
+        for name in sorted(names):
+            file = Path(folder, name)
+            if not name.startswith(_NOT_DOCUMENTS) and file.suffix.lower() in suffixes and not _is_other_json(file):
+                yield file
+    yield from (Path(error.filename) for error in unlisted)
+
+
+def _is_other_json(file: Path) -> bool:
+    """Folders are full of JSON that is nobody's document."""
+    if file.suffix.lower() != ".json":
+        return False
+    try:
+        _check_file(file, LARGEST_FILE)
+        with file.open("rb") as stream:
+            return not _COMPANYFACTS.match(stream.read(200).removeprefix(b"\xef\xbb\xbf"))
+    except SourceError:
+        return False
+
+
+def _contents(path: Path) -> bytes:
+    _check_file(path, LARGEST_FILE)
+    checked_suffix(path.name)
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SourceError(f"it cannot be read ({error.strerror})") from error
+
+
+def _check_file(path: Path, largest: int) -> None:
+    try:
+        status = path.stat()
+    except FileNotFoundError as error:
+        raise SourceError("it does not exist") from error
+    except OSError as error:
+        raise SourceError(f"it cannot be read ({error.strerror})") from error
+    if not os.access(path, os.R_OK):
+        raise SourceError("it cannot be read (permission denied)")
+    if not stat.S_ISREG(status.st_mode):  # reading a pipe or a device might never end
+        raise SourceError("it is not a regular file")
+    check_size(status.st_size, largest)

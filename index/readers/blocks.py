@@ -1,0 +1,67 @@
+"""What each format is turned into before it is cut into passages: paragraphs and tables, in reading order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from truenib.index.document import Passage
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    line: int | None = None
+    page: int | None = None
+    heading: bool = False
+    ocr: bool = False
+    cell: str | None = None
+    wraps: tuple[int, ...] = ()  # the offsets at which the second and later source lines begin
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str
+    left: float
+    right: float
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: tuple[Cell, ...]
+    line: int | None = None
+    page: int | None = None
+    reference: str | None = None  # "Sales!A7:D7"
+
+
+class Layout(Enum):
+    """What the edges of a table's cells mean."""
+
+    GRID = auto()  # column numbers
+    DRAWN = auto()  # positions on a page, or in a line of fixed-width text
+    RAGGED = auto()  # nothing: empty cells were lost, and only the order is known
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    rows: tuple[Row, ...]
+    layout: Layout = Layout.GRID
+    headed: bool = False  # the format says that the first full row names the columns
+    ocr: bool = False
+
+
+Block = Paragraph | Table
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    blocks: list[Block]
+    title: str | None = None
+    date: str | None = None
+    company: str | None = None
+    tickers: tuple[str, ...] = ()
+    passages: tuple[Passage, ...] = ()  # from a format whose values need no cutting
+
+
+def grid_cells(texts: list[str]) -> tuple[Cell, ...]:
+    return tuple(Cell(text, column, column + 1) for column, text in enumerate(texts))

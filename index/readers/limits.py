@@ -1,0 +1,46 @@
+"""The limits on what one file may hold. docs/sources.md states them."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+
+from truenib.index.document import SourceError
+
+MEGABYTE = 1024 * 1024
+LARGEST_FILE = 100 * MEGABYTE
+LARGEST_MAILBOX = 4096 * MEGABYTE  # read a message at a time
+LARGEST_UNPACKED = 300 * MEGABYTE
+MOST_ZIP_ENTRIES = 20_000
+MOST_PAGES = 5_000
+MOST_CELLS = 2_000_000
+MOST_COLUMNS = 1_000
+MOST_PASSAGES = 500_000
+MOST_PIXELS = 80_000_000
+OCR_SECONDS_PER_PAGE = 120
+
+_OLD_OFFICE_MAGIC = bytes.fromhex("d0cf11e0a1b11ae1")
+
+
+def check_size(size: int, limit: int = LARGEST_FILE) -> None:
+    if size > limit:
+        raise SourceError(f"it is larger than the limit of {limit // MEGABYTE} MB")
+
+
+def check_cells(cells: int, columns: int) -> None:
+    if cells > MOST_CELLS or columns > MOST_COLUMNS:
+        raise SourceError(f"its tables are over the limit of {MOST_CELLS:,} cells or {MOST_COLUMNS:,} columns")
+
+
+def office_package(data: bytes) -> io.BytesIO:
+    """The bytes of a DOCX, XLSX or PPTX file, once they are known to be safe to unpack."""
+    if data.startswith(_OLD_OFFICE_MAGIC):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise SourceError("it is encrypted; save a copy without the password")
+        raise SourceError("it is in the Office 97-2003 format despite its name; save it again in the current format")
+    package = io.BytesIO(data)
+    entries = zipfile.ZipFile(package).infolist()
+    # zipfile never reads more than an entry declares, so the declared sizes bound the work.
+    if len(entries) > MOST_ZIP_ENTRIES or sum(entry.file_size for entry in entries) > LARGEST_UNPACKED:
+        raise SourceError(f"it unpacks to more than the limit of {LARGEST_UNPACKED // MEGABYTE} MB (a zip bomb?)")
+    return package

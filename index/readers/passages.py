@@ -1,0 +1,67 @@
+"""Turns the paragraphs and tables of any format into a document of passages."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+
+from truenib.index.document import Document, Passage, SourceError
+from truenib.index.readers.blocks import Block, Content, Paragraph
+from truenib.index.readers.limits import MOST_PASSAGES
+from truenib.index.readers.pieces import pieces
+from truenib.index.readers.tables.context import contexts_of
+from truenib.index.readers.tables.facts import read_table
+
+_LONGEST_TITLE = 200
+_TWO_WORDS = re.compile(r"[^\W\d]{2}.*\s.*\w|\w.*\s.*[^\W\d]{2}")
+_STATES_FIGURE = re.compile(r"[$€£¥]\s?\d|\d\s?(?:%|percent|[mb]illion)|\d,\d{3}|\b\d+ [a-z]{3}")
+_LIST_MARK = re.compile(r"(?:[-*+–·‣]|\d{1,2}[.)])\s+")
+
+
+def document_of(content: Content, uri: str, name: str) -> Document:
+    """`name` serves as the title if the content has none."""
+    passages = list(content.passages)
+    for passage in _passages(content.blocks):
+        passages.append(passage)
+        if len(passages) > MOST_PASSAGES:
+            raise SourceError(f"it holds more than the limit of {MOST_PASSAGES:,} facts; split it into smaller files")
+    if not passages:
+        raise SourceError("it holds no text")
+    first = content.blocks[0] if content.blocks else None
+    opening = first.text if isinstance(first, Paragraph) and first.heading else None
+    title = " ".join((content.title or opening or name).split())[:_LONGEST_TITLE]
+    return Document(uri, title, tuple(passages), content.date, content.company, content.tickers)
+
+
+def items_of(blocks: list[Block]) -> Iterator[Paragraph | Passage]:
+    """The paragraphs as they are, and a passage for each row of a table."""
+    contexts = contexts_of(blocks)
+    for number, block in enumerate(blocks):
+        if isinstance(block, Paragraph):
+            yield block
+        else:
+            yield from read_table(block, contexts[number])
+
+
+def _passages(blocks: list[Block]) -> Iterator[Passage]:
+    heading = ""
+    only_headings = all(isinstance(block, Paragraph) and block.heading for block in blocks)
+    for item in items_of(blocks):
+        if isinstance(item, Passage):
+            yield item if item.heading else replace(item, heading=heading)
+            continue
+        if not item.heading or only_headings or _STATES_FIGURE.search(item.text):
+            yield from _sentences(item, heading)
+        if item.heading:
+            heading = item.text[:_LONGEST_TITLE]
+
+
+def _sentences(paragraph: Paragraph, heading: str) -> Iterator[Passage]:
+    for start, end in pieces(paragraph.text):
+        mark = _LIST_MARK.match(paragraph.text, start, end)
+        text = paragraph.text[mark.end() if mark else start : end]
+        if _TWO_WORDS.search(text):
+            line = paragraph.line and paragraph.line + bisect_right(paragraph.wraps, start)
+            yield Passage(text, heading, line, paragraph.page, paragraph.cell, paragraph.ocr)

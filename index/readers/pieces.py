@@ -1,0 +1,32 @@
+"""Cuts text into sentences, and a sentence that is too long for a fact at its most natural joints."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from truenib.index.fact import LONGEST_FACT
+from truenib.index.sentences import Span, sentence_spans
+
+_INLINE_BULLET = re.compile(r"[^•●▪◦\s][^•●▪◦]*")
+# The best joint first. None parts a number from its scale, or a date from its year.
+_JOINTS = [re.compile(joint) for joint in (r"[;:] ", r", (?!\d{4})", r"(?<=[^\W\d]) (?=[^\W\d])", r"\s")]
+
+
+def pieces(text: str, longest: int = LONGEST_FACT) -> Iterator[Span]:
+    for item in _INLINE_BULLET.finditer(text):
+        for start, end in sentence_spans(item[0]):
+            yield from _fitted(text, item.start() + start, item.start() + end, longest)
+
+
+def _fitted(text: str, start: int, end: int, longest: int) -> Iterator[Span]:
+    while end - start > longest:
+        # Cutting near the middle of a short remainder leaves no stub.
+        limit = start + min(longest, (end - start) * 2 // 3)
+        cuts = (
+            max((m.end() for m in joint.finditer(text, start + longest // 4, limit)), default=0) for joint in _JOINTS
+        )
+        cut = next(filter(None, cuts), limit)
+        yield start, start + len(text[start:cut].rstrip())
+        start = cut
+    yield start, end

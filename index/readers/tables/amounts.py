@@ -1,0 +1,127 @@
+"""Decides what a printed number is: money, a percentage, shares or a count, and at which scale."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from truenib.index.readers.tables.columns import Column
+from truenib.index.readers.tables.units import Units, units_in
+from truenib.index.readers.tables.values import SCALE_WORDS, SIGNS, Value, value_of
+
+_KINDS = {
+    "percent": r"^%|%\)?$|\(%|% (?:of|change|growth|inc|var)|\bpercent(?:age)?\b|\bpct\b",
+    "shares": r"\(in shares\)|^(?:total |basic |diluted |common )*shares\b(?!.*(?:value|amount|cost))|\bshares$(?<!of shares)"
+    r"(?<!common shares)(?<!treasury shares)(?<!own shares)|number of (?:\w+ ){0,2}shares|shares (?:used|outstanding)|"
+    r"(?:weighted.|^)average\b[^,]* (?:shares|stock outstanding|units)\b",
+    "each": r"\bper\b(?! cent| annum| year| month)|/\s?share|\beps\b|\bprice$|\b(?:exercise|share|stock|average) price|"
+    r"grant.date fair value",
+    "count": r"\b(?:number|no\.) of\b|^#|\bratio\b|\(?\bin (?:years|days|months)\b|\((?:years|days|months)\)|^days\b|"
+    r"^(?:[\w-]+ ){0,2}(?<!from )(?<!to )(?<!of )(?:employees|headcount|count|stores|units|units sold|customers|"
+    r"subscribers|members|users|locations|quantity|qty|rank)$|^(?:id|zip|years|life|term)$",
+}
+_KIND_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _KINDS.items()}
+# "Common stock, $0.01 par value per share" and "Dividends ($0.50 per share)" label ordinary amounts.
+_QUOTED_TERMS = re.compile(r"\([^()]*\d[^()]*\)|[,;:–—-]? ?(?:[$€£] ?[\d.]|(?:no )?par value).*", re.IGNORECASE)
+_MOST_SHARES = 5e10
+_PLAIN_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    printed: Value
+    unit: str
+    scale: float | None  # None where the table leaves it open
+
+    def __str__(self) -> str:
+        number, decimals = abs(self.printed.number), self.printed.decimals
+        word = SCALE_WORDS.get(self.scale or 1)
+        digits = f"{number:{',' if self.unit or word or number >= 1e5 else ''}.{decimals}f}"
+        size = f"{digits} {word}" if word else digits
+        minus = "-" if self.printed.number < 0 else ""
+        if self.unit in ("", "%", "shares"):
+            return f"{minus}{size}{' shares' if self.unit == 'shares' else self.unit}"
+        return f"{minus}{_PLAIN_SIGNS.get(self.unit, self.unit + ' ')}{size}"
+
+
+@lru_cache(maxsize=4096)
+def kind_of(words: str) -> str:
+    """What a label or heading says that its values are, if it says so."""
+    words = _QUOTED_TERMS.sub("", words).strip(" :")
+    return next((kind for kind, pattern in _KIND_PATTERNS.items() if pattern.search(words)), "")
+
+
+class ColumnAmounts:
+    """Reads one column from top to bottom. Statements print "$" and "%" on its first row and imply them below."""
+
+    def __init__(self, column: Column, table: Units) -> None:
+        own = Units()
+        for heading in column.headings:
+            own = units_in(heading).over(own)
+        self._own, self._units = own, own.over(table)
+        self._kind = kind_of(" ".join(column.headings[-1:])) or kind_of(column.heading)
+        values = [value for text in column.texts if (value := value_of(text))]
+        signs = {value.sign for value in values if value.sign}
+        self._sign = signs.pop() if len(signs) == 1 else ""
+        decimals = Counter(value.decimals for value in values if not value.percent)
+        self._usual_decimals = decimals.most_common(1)[0][0] if decimals else 0
+        self._opening: Value | None = None
+
+    def start_section(self) -> None:
+        if self._sign:
+            self._opening = None
+
+    def read(self, value: Value, label: str, section: str) -> Amount:
+        self._opening = value if self._opening is None or value.sign else self._opening
+        stated = units_in(label).over(units_in(section))
+        units = stated.over(self._units)
+        kind = self._kind_for(value, label, section)
+        if kind == "percent":
+            return Amount(value, "%", 1.0)
+        own_scale = value.scale or stated.scale or self._own.scale
+        if kind == "shares":
+            return Amount(value, "shares", value.scale or units_in(label).scale or _share_scale(value, units))
+        if kind == "count":
+            plain = units.scale == 1 or units.currency or units.has_exceptions or self._sign
+            return Amount(value, "", own_scale or (1.0 if plain else None))
+        sign = value.sign or self._sign
+        # A bare "$" is whichever dollar the note names.
+        named = units.currency if sign in ("", "$") and (not sign or units.currency.endswith("D")) else ""
+        currency = named or SIGNS.get(sign, sign)
+        if kind == "each":
+            return Amount(value, currency, value.scale or units_in(label).scale or 1.0)
+        if (
+            not own_scale
+            and units.scale != 1
+            and value.decimals >= 2 > self._usual_decimals
+            and abs(value.number) < 1e3
+        ):
+            return Amount(value, currency if value.sign else "", 1.0)  # cents among millions: a price or a ratio
+        return Amount(value, currency, value.scale or units.scale)
+
+    def _kind_for(self, value: Value, label: str, section: str) -> str:
+        if value.percent:
+            return "percent"
+        small = abs(value.number) < 1e3
+        for kind in (self._kind, kind_of(label), kind_of(section)):
+            if kind == "each":
+                if (value.decimals and abs(value.number) < 1e4) or self._units.scale == 1 or kind != kind_of(section):
+                    return kind
+            elif kind and not value.sign and (kind != "percent" or small or kind == self._kind):
+                return kind
+        opening = self._opening
+        if opening and opening.percent and opening.decimals == value.decimals and small and not value.sign:
+            return "percent"
+        return ""
+
+
+def _share_scale(value: Value, units: Units) -> float | None:
+    if units.share_scale:
+        return units.share_scale
+    if units.scale and abs(value.number) * units.scale > _MOST_SHARES:
+        return 1.0
+    if units.scale != 1 and units.currency and not value.decimals and not units.has_exceptions:
+        return None  # "dollars in millions" says nothing of shares
+    return units.scale

@@ -1,0 +1,73 @@
+"""Puts cells into one form: a number is one cell with its sign and brackets, and has a decimal point."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from truenib.index.readers.blocks import Cell, Row
+from truenib.index.readers.tables.values import CURRENCY, is_placeholder, value_of
+
+_OPENS = re.compile(rf"(?:{CURRENCY})\s?\(?|\(")
+_CLOSES = re.compile(r"\)?\s?%\s?\)?|\)|\)?\s?(?:bps|pts?|x)")
+_AROUND = rf"(?:[-−+()%\s]|{CURRENCY})*"
+_DECIMAL_COMMA = re.compile(
+    rf"{_AROUND}(?:[\d.' ]+,(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}|\d+[. ]\d{{3}}),\d+|[1-9]\d{{0,2}}(?:\.\d{{3}}){{2,}}){_AROUND}"
+)
+_DECIMAL_POINT = re.compile(
+    rf"{_AROUND}(?:[\d,' ]*\.(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}|\d+,\d{{3}})\.\d+|\d{{1,3}}(?:,\d{{3}}){{2,}}){_AROUND}"
+)
+_EITHER = re.compile(rf"{_AROUND}[1-9]\d{{0,2}}[.,]\d{{3}}{_AROUND}")
+_SWAP_MARKS = str.maketrans(".,", ",.")
+
+
+def joined(cells: Iterable[Cell]) -> tuple[Cell, ...]:
+    """Drops empty cells, and joins the "$", ")" and "%" that filings set in cells of their own."""
+    kept: list[Cell] = []
+    for cell in cells:
+        if not (text := " ".join(cell.text.split())):
+            continue
+        last = kept[-1] if kept else None
+        if last and (
+            (_OPENS.fullmatch(last.text) and not last.text.isalpha() and _is_amount(text))
+            or (_CLOSES.fullmatch(text) and _is_amount(last.text) and not _is_year_before_heading(last.text, text))
+        ):
+            kept[-1] = Cell(last.text + text, last.left, cell.right)
+        else:
+            kept.append(cell if text == cell.text else replace(cell, text=text))
+    return tuple(kept)
+
+
+def tidied(rows: Iterable[Row]) -> list[Row]:
+    tidy = [replace(row, cells=joined(row.cells)) for row in rows]
+    texts = {cell.text for row in tidy for cell in row.cells}
+    if _count(_DECIMAL_COMMA, texts) <= _count(_DECIMAL_POINT, texts):
+        return tidy
+    return [replace(row, cells=tuple(map(_with_decimal_point, row.cells))) for row in tidy]
+
+
+def ambiguous_number(rows: list[Row]) -> tuple[Row, str] | None:
+    """The first number like 1.234, if nothing else in the table shows which mark is the decimal one."""
+    texts = {cell.text.strip() for row in rows for cell in row.cells}
+    if _count(_DECIMAL_COMMA, texts) or _count(_DECIMAL_POINT, texts):
+        return None
+    return next(((row, cell.text) for row in rows for cell in row.cells if _EITHER.fullmatch(cell.text)), None)
+
+
+def _count(pattern: re.Pattern[str], texts: set[str]) -> int:
+    return sum(len(text) < 40 and bool(pattern.fullmatch(text)) for text in texts)
+
+
+def _with_decimal_point(cell: Cell) -> Cell:
+    swapped = cell.text.translate(_SWAP_MARKS)
+    return replace(cell, text=swapped) if value_of(swapped) else cell
+
+
+def _is_amount(text: str) -> bool:
+    return bool(value_of(text)) or is_placeholder(text)
+
+
+def _is_year_before_heading(text: str, following: str) -> bool:
+    """In "2023 | % | 2022 | %" the percent signs head columns of their own."""
+    return following == "%" and bool(re.fullmatch(r"(?:19|20)\d\d", text))

@@ -1,0 +1,100 @@
+"""What the text around a table says about it: its title, its period and its scale."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from truenib.index.readers.blocks import Block, Paragraph, Table
+from truenib.index.readers.tables.units import Units, is_note, units_in, wording
+from truenib.index.readers.tables.values import MONTH, SCALES, is_period
+from truenib.index.sentences import sentence_at
+
+_LINES_ABOVE = 5
+_LONGEST_TITLE = 90
+_DATE = rf"(?:{MONTH}\.? \d{{1,2}}, ?|\d{{1,2}} {MONTH} )(?:19|20)\d\d"
+_PERIOD = re.compile(
+    rf"(?:(?:\w+[ -](?:months?|weeks?)(?: period)?|(?:fiscal )?year|quarter) ended |as (?:of|at) |at ){_DATE}|"
+    r"(?:(?:\w+ quarter(?: of)?|q[1-4]) )?(?:fiscal (?:year )?|fy ?)(?:19|20)\d\d|q[1-4] (?:19|20)\d\d",
+    re.IGNORECASE,
+)
+_YEARS = re.compile(r"\b(?:19|20)\d\d\b")
+_FOR_ALL_TABLES = re.compile(r"\btabular|\bin (?:the |all )?tables|\ball (?:\w+ )?(?:amounts|figures)", re.IGNORECASE)
+_DISTINCTIVE = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{2,3}\.\d+)(?<!000)(?<!\.0)(?![\d,]| ?%)")
+_SCALED_IN_PROSE = re.compile(rf"({_DISTINCTIVE.pattern}) (million|billion)")
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    title: str = ""
+    introduction: str = ""  # "The following table shows net sales by category:"
+    period: str = ""
+    units: Units = Units()  # noqa: RUF009 (frozen)
+
+
+def contexts_of(blocks: list[Block]) -> dict[int, Context]:
+    """By the position of each table. A scale that no note gives is worked out from the rest of the document."""
+    tables = {number: block for number, block in enumerate(blocks) if isinstance(block, Table)}
+    contexts = {number: _context(blocks[max(0, number - _LINES_ABOVE) : number]) for number in tables}
+    stated = {number: _inner_scale(table) or contexts[number].units.scale for number, table in tables.items()}
+    scales_of_number: defaultdict[str, set[float]] = defaultdict(set)
+    for number, block in enumerate(blocks if tables else ()):
+        if isinstance(block, Paragraph):
+            for digits, word in _SCALED_IN_PROSE.findall(block.text):
+                scales_of_number[digits].add(SCALES[word])
+        elif scale := stated[number]:
+            for digits in _distinctive_numbers(block):
+                scales_of_number[digits].add(scale)
+    # Where tables usually state a scale, one that does not may rely on a note that was not understood.
+    otherwise = Units(None if sum(map(bool, stated.values())) >= 3 else 1.0)
+    for number, block in enumerate(blocks):
+        if isinstance(block, Paragraph):
+            if _FOR_ALL_TABLES.search(block.text) and units_in(block.text).scale:
+                otherwise = units_in(block.text)
+            continue
+        numbers = set() if stated[number] else _distinctive_numbers(block)
+        votes = Counter(scale for digits in numbers for scale in scales_of_number.get(digits, ()))
+        agreed = [scale for scale, count in votes.items() if count >= max(min(2, len(numbers)), len(numbers) / 10)]
+        implied = replace(otherwise, scale=agreed[0]) if len(agreed) == 1 else otherwise
+        if stated[number] and not implied.scale:
+            implied = Units(1.0)  # its notes stand on single rows or columns, and the others are plain
+        contexts[number] = replace(contexts[number], units=contexts[number].units.over(implied))
+    return contexts
+
+
+def sole_period(text: str) -> str:
+    periods = _PERIOD.findall(text)
+    return periods[0] if len(periods) == 1 and len(_YEARS.findall(text)) <= 1 else ""
+
+
+def _context(above: list[Block]) -> Context:
+    title = introduction = period = ""
+    units = Units()
+    for block in reversed(above):
+        if isinstance(block, Table):
+            break
+        start, end = sentence_at(block.text, len(block.text))
+        last = block.text[start:end]
+        brief = len(block.text) <= _LONGEST_TITLE and not block.text.endswith((".", ":"))
+        if block.heading or brief or is_note(block.text):
+            units, period = units.over(units_in(block.text)), period or sole_period(block.text)
+            if not title and re.search(r"[^\W\d]{3}", wording(block.text)) and not is_period(block.text):
+                title = wording(block.text)[:_LONGEST_TITLE]
+        elif introduction or title:
+            break
+        else:
+            introduction, period = wording(last), period or sole_period(last)
+            units = units.over(units_in(last)).over(Units(units_in(block.text).scale))
+    return Context(title, introduction, period, units)
+
+
+def _inner_scale(table: Table) -> float | None:
+    texts: Iterable[str] = (cell.text for row in table.rows[:10] for cell in row.cells)
+    return next((scale for text in texts if (scale := units_in(text.strip()).scale)), None)
+
+
+def _distinctive_numbers(table: Table) -> set[str]:
+    """Numbers with so many digits that meeting one again is no coincidence."""
+    return {digits for row in table.rows[:200] for cell in row.cells for digits in _DISTINCTIVE.findall(cell.text)}

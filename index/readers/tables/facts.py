@@ -1,0 +1,175 @@
+"""Writes each row of a table as a passage that stands alone, with a reading for each value that is beyond doubt."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from truenib.index.document import Passage, Reading
+from truenib.index.fact import LONGEST_FACT
+from truenib.index.readers.blocks import Paragraph, Row, Table
+from truenib.index.readers.pieces import pieces
+from truenib.index.readers.tables.amounts import ColumnAmounts
+from truenib.index.readers.tables.cells import joined
+from truenib.index.readers.tables.columns import Columns
+from truenib.index.readers.tables.context import Context, sole_period
+from truenib.index.readers.tables.parts import Part, parts_of
+from truenib.index.readers.tables.units import Units, is_note, units_in, wording
+from truenib.index.readers.tables.values import SCALE_WORDS, is_period, is_placeholder, mentions_period, value_of
+
+_ENDS_SECTION = re.compile(r"total\b|net cash\b", re.IGNORECASE)
+_LONGEST_LABEL = 200
+_LONGEST_HEADING = 120
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    text: str
+    reading: Reading | None = None
+
+
+def read_table(table: Table, context: Context) -> Iterator[Passage | Paragraph]:
+    """Prose that merely stands in the table comes back as paragraphs."""
+    parts = parts_of(table)
+    if not parts:
+        yield from (_as_prose(row, table) for row in table.rows if joined(row.cells))
+    for part in parts:
+        if not part.body:
+            yield from (_as_prose(row, table) for row in part.header)
+            continue
+        yield from (_as_prose(row, table) for row in part.header if _is_prose(row))
+        writer = _PartWriter(table, part, context)
+        yield from writer.write()
+        context = replace(context, units=writer.units)
+
+
+class _PartWriter:
+    def __init__(self, table: Table, part: Part, context: Context) -> None:
+        self._table, self._body = table, part.body
+        self._columns = Columns(part, table.layout)
+        captions = self._columns.captions
+        self.units = context.units
+        for caption in captions:
+            self.units = units_in(caption).over(self.units)
+        self._headings = [column.heading[-_LONGEST_HEADING:] for column in self._columns.all]
+        self._amounts = [ColumnAmounts(column, self.units) for column in self._columns.all]
+        self._dated = any(map(mentions_period, self._headings))
+        periods = [caption for caption in captions if is_period(caption)] or map(sole_period, captions)
+        self._period = "" if self._dated else next(filter(None, periods), context.period)
+        titles = [wording(text) for text in captions if not is_period(text) and len(text) <= _LONGEST_LABEL]
+        self._title = ", ".join(list(dict.fromkeys(filter(None, [context.title, *titles])))[-2:])[:_LONGEST_HEADING]
+        self._heading = ". ".join(filter(None, [self._title, context.introduction[:_LONGEST_LABEL]]))
+        self._label_columns = self._find_label_columns()
+        self._section = ""
+
+    def _find_label_columns(self) -> list[int]:
+        """Those on the left; in a list that begins with a rank or a number, the first that holds words."""
+        columns = self._columns
+        words = [number for number, column in enumerate(columns.all) if column.texts and not column.holds_amounts]
+        dates = [n for n in words if not self._dated and all(map(is_period, columns.all[n].texts))]
+        return list(dict.fromkeys([*(range(columns.label_width) or words[:1]), *dates[:1]]))
+
+    def write(self) -> Iterator[Passage | Paragraph]:
+        for number, row in enumerate(self._body):
+            text = row.cells[0].text
+            if len(row.cells) > 1 or value_of(text):
+                yield from self._passages(row)
+            elif is_note(text):
+                self._section = f"{self._section} ({text.strip('()')})"
+            elif _is_prose(row) or number + 1 == len(self._body):
+                yield _as_prose(row, self._table)
+            else:
+                self._section = text
+                if is_period(text) and not self._dated:
+                    self._period, self._section = text, ""
+                for amounts in self._amounts:
+                    amounts.start_section()
+
+    def _passages(self, row: Row) -> Iterator[Passage]:
+        placed = self._columns.place(row)
+        if placed is None:
+            names = [row.cells[0].text]
+        else:
+            names = [placed.pop(number) for number in self._label_columns if number in placed]
+        own = ", ".join(filter(None, map(wording, names)))
+        section = wording(self._section)
+        label = own if section.lower() in own.lower() else ", ".join(filter(None, [section, own]))
+        entries = self._unplaced(row) if placed is None else list(self._entries(placed, names, label))
+        if len(label) > _LONGEST_LABEL:
+            entries.insert(0, _Entry(label))
+            label = label[:_LONGEST_HEADING].rpartition(" ")[0] + "…"
+        if _ENDS_SECTION.match(own) or own.lower() == section.lower():
+            self._section = ""
+        subject = label if self._title.lower() in label.lower() else " — ".join(filter(None, [self._title, label]))
+        lead = f"{subject}: " if subject else ""
+        for batch in _batches(entries, LONGEST_FACT - len(lead)):
+            yield Passage(
+                lead + "; ".join(entry.text for entry in batch),
+                self._heading,
+                row.line,
+                row.page,
+                row.reference,
+                self._table.ocr,
+                tuple(entry.reading for entry in batch if entry.reading),
+            )
+
+    def _entries(self, placed: dict[int, str], names: list[str], label: str) -> Iterator[_Entry]:
+        dates = [name for name in names if is_period(name)] if not self._dated else []
+        period = "" if dates or mentions_period(label) else self._period
+        subject = ", ".join(part for part in label.split(", ") if not any(part in date for date in dates))
+        for number, text in placed.items():
+            if is_placeholder(text):
+                continue
+            column = self._columns.all[number]
+            heading = ", ".join(filter(None, [self._headings[number] if column.certain else "", period]))
+            suffix = f" ({heading})" if heading else ""
+            value = value_of(text)
+            if value is None or not (column.holds_amounts or value.sign or value.percent):
+                yield _Entry(text + suffix)
+                continue
+            amount = self._amounts[number].read(value, names[-1] if names else "", self._section)
+            reading = None
+            if amount.scale and column.certain:
+                # Where the rows are periods, the columns are the measures.
+                of, when = (", ".join(filter(None, [subject, heading])), " ".join(dates)) if dates else (label, heading)
+                size = round(value.number * amount.scale, value.decimals)
+                reading = Reading(of or self._title, when, size, amount.scale / 10**value.decimals, amount.unit)
+            yield _Entry(f"{amount}{suffix}", reading)
+
+    def _unplaced(self, row: Row) -> list[_Entry]:
+        """The values as printed, with what is known of the table as a whole."""
+        values = " | ".join(cell.text for cell in row.cells[1:])
+        return [_Entry(f"{values} ({note})" if (note := _describe(self.units)) else values)]
+
+
+def _describe(units: Units) -> str:
+    word = SCALE_WORDS.get(units.scale or 1)
+    return f"amounts in {word}s" if word else ""
+
+
+def _batches(entries: list[_Entry], room: int) -> Iterator[list[_Entry]]:
+    batch: list[_Entry] = []
+    used = 0
+    for entry in entries:
+        fitted = [entry]
+        if len(entry.text) > room:
+            fitted = [_Entry(entry.text[start:end]) for start, end in pieces(entry.text, room)]
+        for piece in fitted:
+            if batch and used + len(piece.text) > room:
+                yield batch
+                batch, used = [], 0
+            batch.append(piece)
+            used += len(piece.text) + 2
+    if batch:
+        yield batch
+
+
+def _is_prose(row: Row) -> bool:
+    text = row.cells[0].text
+    return len(row.cells) == 1 and (len(text) > _LONGEST_LABEL or (text.endswith(".") and text.count(" ") > 4))
+
+
+def _as_prose(row: Row, table: Table) -> Paragraph:
+    text = " ".join(cell.text for cell in joined(row.cells))
+    return Paragraph(text, row.line, row.page, ocr=table.ocr, cell=row.reference)

@@ -1,0 +1,101 @@
+"""Notes that give a scale or a currency: "(in millions, except per share data)", "£m", "$'000"."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from truenib.index.readers.tables.values import CURRENCY, FOOTNOTE, MONTH, SCALES, SIGNS
+
+_LONG = r"(?i:thousand|million|billion|trillion)"
+_SHORT = r"(?i:bn|mln|mio|mil|mm|mn|[kmb])"
+_ZEROS = r"['’]?000['’]?s?"
+_SCALE = re.compile(
+    rf"""(?:(?<![\d.,])|(?<=[a-z][.,]))(?:
+        (?i:\bin\s)(?:(?:{CURRENCY})\s?)?(?P<a>{_LONG})(?i:s)?\b
+      | (?:{CURRENCY}|\(|^|,\s|_)\s?(?P<b>{_LONG})(?i:s)?(?![a-z])
+      | \b(?P<c>{_LONG})(?i:s\sof\s(?:\S+\s){{0,2}}(?:dollars|euros?|pounds|yen|shares))
+      | (?:{CURRENCY}|(?i:usd_|eur_|gbp_))\s?['’]?(?P<d>{_SHORT})\b
+      | (?:\(|(?i:\bin\s))(?P<e>bn|mn|mln|MM|M|K)(?=\)|$)
+      | (?:\b|\()(?P<f>{_SHORT})\s?(?:{CURRENCY})(?![\w])
+      | (?:{CURRENCY}|\(|^|(?i:\bin\s)|\s(?=['’]))\s?(?P<g>{_ZEROS})(?![\d,])
+    )""",
+    re.VERBOSE,
+)
+_SHARE_SCALE = re.compile(
+    rf"(?<!and )(?<!per )\bshares?(?: (?:amounts|data|counts?))?,? (?:which )?(?:are )?(?:\w+ed )?in ({_LONG})s|"
+    rf"({_LONG})s of shares",
+    re.IGNORECASE,
+)
+_EXCEPT_SHARES = re.compile(r"except.*(?<!per )(?<!per-)(?<!per common )\b(?:share|unit|stock)s?\b", re.IGNORECASE)
+_CURRENCY_NAMES = {
+    "canadian dollar": "CAD", "australian dollar": "AUD", "hong kong dollar": "HKD", "singapore dollar": "SGD",
+    "new zealand dollar": "NZD", "dollar": "USD", "euro": "EUR", "sterling": "GBP", "yen": "JPY", "renminbi": "CNY",
+    "rupee": "INR", "swiss franc": "CHF", "usd": "USD", "eur": "EUR", "gbp": "GBP",
+}  # fmt: skip
+_CURRENCY = re.compile(
+    rf"(?<![A-Za-z])(?:(?P<name>(?i:{'|'.join(_CURRENCY_NAMES)}))(?i:s)?(?![A-Za-z])|"
+    rf"(?P<sign>{CURRENCY})(?! ?\.?[1-9]| ?0\.)(?![A-Z]{{3}}))"
+)
+_NOTE_WORDS = re.compile(
+    rf"except.*|{CURRENCY}|{_ZEROS}|\b(?:{_LONG}s?|{_SHORT}|{'s?|'.join(_CURRENCY_NAMES)}|u\.?s|in|of|and|all|are|"
+    r"amounts?|figures|shares?|stated|expressed|tabular|unaudited|unless|otherwise|noted|indicated)\b|[\W_]",
+    re.IGNORECASE,
+)
+_BRACKETED = re.compile(r"\([^()]*\)")
+_TRAILING_NOTE = re.compile(
+    rf"(?: - USD \(\$\).*|(?:,? (?:\$|shares)? ?in {_LONG}s)+| (?:{CURRENCY}) ?(?:{_LONG}s?|{_SHORT}|{_ZEROS}|shares))$"
+)
+_CLUTTER = re.compile(
+    rf"(?<=\S)(?:\s?{FOOTNOTE})+(?=\s|$)|^{FOOTNOTE}$|\(?\b(?i:unaudited)\b\)?|\[(?:Abstract|Line Items)\]"
+)
+_RUN_TOGETHER = re.compile(rf"(?<=[a-z])(?=[A-Z])(?=(?i:{MONTH})\b)|(?<=\d,)(?=(?:19|20)\d\d\b)")
+
+
+@dataclass(frozen=True, slots=True)
+class Units:
+    scale: float | None = None
+    currency: str = ""
+    share_scale: float | None = None  # where the note treats share counts apart
+    has_exceptions: bool = False
+
+    def over(self, wider: Units) -> Units:
+        """These units, with what they leave open taken from a note of wider scope."""
+        scaled = self if self.scale else wider
+        share_scale = self.share_scale or scaled.share_scale
+        return Units(scaled.scale, self.currency or wider.currency, share_scale, scaled.has_exceptions)
+
+
+@lru_cache(maxsize=4096)
+def units_in(text: str) -> Units:
+    shares = _SHARE_SCALE.search(text)
+    share_scale = SCALES[(shares[1] or shares[2]).lower()] if shares else 1.0 if _EXCEPT_SHARES.search(text) else None
+    found = _SCALE.search(_SHARE_SCALE.sub("", text))
+    scale = SCALES.get(found[found.lastgroup].lower(), 1e3) if found and found.lastgroup else None
+    return Units(scale, _currency_in(text), share_scale, "except" in text.lower())
+
+
+def _currency_in(text: str) -> str:
+    """A currency counts in a note only: "Sales in Europe" and "Dollar General" name none."""
+    notes = [text] if is_note(text) else [*_BRACKETED.findall(text), *_TRAILING_NOTE.findall(text)]
+    notes += re.findall(r"[_ ](?i:usd|eur|gbp)(?:_\w+)?$", text)
+    for note in notes:
+        if found := _CURRENCY.search(note):
+            return _CURRENCY_NAMES[found["name"].lower()] if found["name"] else SIGNS.get(found["sign"], found["sign"])
+    return ""
+
+
+@lru_cache(maxsize=4096)
+def is_note(text: str) -> bool:
+    """Says what the units are, and nothing else."""
+    return bool(_SCALE.search(text) or _CURRENCY.search(text)) and not _NOTE_WORDS.sub("", text)
+
+
+@lru_cache(maxsize=4096)
+def wording(text: str) -> str:
+    """A label or a heading without its unit notes and footnote marks."""
+    if is_note(text) and len(text) > 1:
+        return ""
+    text = _BRACKETED.sub(lambda note: "" if is_note(note[0]) else note[0], _TRAILING_NOTE.sub("", text))
+    return " ".join(_RUN_TOGETHER.sub(" ", _CLUTTER.sub("", text)).split()).strip(" :")

@@ -1,0 +1,131 @@
+"""Plain text and Markdown, with the line of everything kept."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from charset_normalizer import from_bytes
+
+from truenib.index.document import SourceError
+from truenib.index.readers.blocks import Block, Cell, Content, Layout, Paragraph, Row, Table, grid_cells
+from truenib.index.readers.lines import LIST_ITEM, Line, blocks_of, with_implied_headings
+
+_FRONT_MATTER = re.compile(r"---\n(\w+:.*?)\n(?:---|\.\.\.)$", re.DOTALL | re.MULTILINE)
+_FIELD = re.compile(r"""^(title|date|company): *["']?(.+?)["']? *$""", re.MULTILINE)
+_HIDDEN = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
+_INLINE_MARKUP = [
+    (re.compile(pattern, re.MULTILINE), replacement)
+    for pattern, replacement in (
+        (r"^(?: {0,3}> ?)+|^\[[^\]\n]{1,80}\]: +<?http.*|\[\^\w{1,20}\]:?|!\[[^\]\n]{0,300}\]\([^)\n]{0,2000}\)", ""),
+        (r"\[([^\[\]\n]{1,300})\](?:\([^)\n]{0,2000}\)|\[\w*\])", r"\1"),
+        (r"<sup>[^<\n]{0,9}</sup>|</?(?:b|i|u|em|strong|span|sub|a|div|p|font)(?: [^<>\n]*)?>", ""),
+        (r"<br ?/?>", " "),
+        (r"\*\*|`|(?<!\w)__(?=\w)|(?<=[^\W_])__(?!\w)", ""),
+        (r"(?<![\w*])([*_])(?=[^\s*_])([^*_\n]{1,300})(?<=\S)\1(?![\w*])", r"\2"),
+        (r"\\([$%&#*_()\[\].+-])", r"\1"),
+    )
+]
+_HEADING = re.compile(r" {0,3}#{1,6} +(\S.*)")
+_RULE = re.compile(r"[-=_*+|:\s─━]*")
+_PIPE = re.compile(r"(?<!\\)\|")
+_RUN_OF_WORDS = re.compile(r"\S+(?: \S+)*")
+_DOT_LEADER = re.compile(r"(?: ?\.){4,}")
+_LINE_BREAK = re.compile(r"\r\n?")
+
+
+def decode(data: bytes) -> str:
+    """The text, with every line ending in a line feed."""
+    best = from_bytes(data, threshold=10, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    if best is None or "\0" in str(best):
+        raise SourceError("it is not text in UTF-8, UTF-16 or Windows-1252")
+    return _LINE_BREAK.sub("\n", str(best).removeprefix("\ufeff"))
+
+
+def read_text(data: bytes) -> Content:
+    return Content(text_blocks(decode(data)))
+
+
+def read_markdown(data: bytes) -> Content:
+    text = decode(data)
+    fields: dict[str, str] = {}
+    if front := _FRONT_MATTER.match(text):
+        fields = dict(_FIELD.findall(front[1]))
+        text = _blank(front) + text[front.end() :]
+    text = _HIDDEN.sub(_blank, text)
+    for markup, replacement in _INLINE_MARKUP:
+        text = markup.sub(replacement, text)
+    text = re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]).replace("\n", " "), text)
+    date = re.match(r"\d{4}-\d\d-\d\d", fields.get("date", ""))
+    return Content(text_blocks(text), fields.get("title"), date[0] if date else None, fields.get("company"))
+
+
+def text_blocks(text: str) -> list[Block]:
+    # Not splitlines(): editors do not count form feeds and the like as line ends.
+    lines = text.replace("\xa0", " ").replace("\u200b", "").split("\n")
+    blocks: list[Block] = []
+    for kind, run in groupby(zip(_kinds(lines), range(1, len(lines) + 1), lines, strict=True), lambda item: item[0]):
+        numbered = [(number, line) for _, number, line in run]
+        if kind == "heading":
+            blocks += (Paragraph(" ".join(line.strip("# ").split()), n, heading=True) for n, line in numbered)
+        elif kind == "text":
+            blocks += blocks_of(list(_laid_out(numbered)))
+        else:
+            blocks.append(_delimited_table(numbered, kind))
+    return with_implied_headings(blocks)
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
+
+
+def _kinds(lines: list[str]) -> list[str]:
+    """For each line "heading", "text", or the character that parts its cells."""
+    marks = [_delimiter(line) for line in lines]
+    kinds = []
+    for number, line in enumerate(lines):
+        above, below = lines[number - 1] if number else "", "".join(lines[number + 1 : number + 2]).strip()
+        underlined = len(below) > 2 and set(below) in ({"="}, {"-"}) and not above.strip() and "  " not in line
+        neighbours = marks[max(0, number - 1) : number] + marks[number + 1 : number + 2]
+        if _HEADING.match(line) or (underlined and not _RULE.fullmatch(line)):
+            kinds.append("heading")
+        elif marks[number] and (marks[number] in neighbours or line.startswith("|")):
+            kinds.append(marks[number])
+        else:
+            kinds.append("text")
+    return kinds
+
+
+def _delimiter(line: str) -> str:
+    if "|" in line or line.lstrip().startswith(("+--", "+==")):
+        return "|"
+    return "\t" if "\t" in line.strip() and not LIST_ITEM.match(line.lstrip()) else ""
+
+
+def _delimited_table(numbered: list[tuple[int, str]], delimiter: str) -> Table:
+    rows = []
+    ruled = False
+    for number, line in numbered:
+        if _RULE.fullmatch(line):
+            ruled |= "-" in line
+        elif delimiter == "|":
+            texts = _PIPE.split(line.strip().removeprefix("|").removesuffix("|"))
+            rows.append(Row(grid_cells([text.replace("\\|", "|") for text in texts]), number))
+        else:
+            rows.append(Row(grid_cells(line.split("\t")), number))
+    even = len({len(row.cells) for row in rows if len(row.cells) > 1}) == 1
+    has_gaps = any(not cell.text.strip() for row in rows for cell in row.cells)
+    return Table(tuple(rows), Layout.GRID if even and (ruled or has_gaps) else Layout.RAGGED, headed=ruled)
+
+
+def _laid_out(numbered: list[tuple[int, str]]) -> Iterator[Line]:
+    set_apart = True
+    for number, line in numbered:
+        spaced = _DOT_LEADER.sub(lambda dots: " " * len(dots[0]), line.expandtabs())
+        if _RULE.fullmatch(spaced):
+            set_apart = True
+            continue
+        yield Line(tuple(Cell(run[0], *run.span()) for run in _RUN_OF_WORDS.finditer(spaced)), number, None, set_apart)
+        set_apart = False
