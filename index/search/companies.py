@@ -84,7 +84,7 @@ class Companies:
         known = list(self._known(text))
         others = [other for other in _company_like(text) if not self._is_covered(other, known, text)]
         # "Apple Hospitality Inc." is not Apple.
-        known = [one for one in known if not any(other.start <= one.start < other.end for other in others)]
+        known = [one for one in known if not any(other.start < one.end and one.start < other.end for other in others)]
         return sorted(known + others, key=lambda mention: mention.start)
 
     def _known(self, text: str) -> Iterator[Mention]:

@@ -103,6 +103,8 @@ class FactIndex:
             with self._lock:
                 ids.update(self.vectors.nearest(vector, BY_VECTOR, among))
         found = [stored for stored in self.store.passages(ids) if stored.document in catalog.documents]
+        if query.possible_names & matches.absent:  # "Zephyr revenue" must not be answered with another company's
+            found = [stored for stored in found if not catalog.companies.of(catalog.documents[stored.document])]
         cosines = self.embedder.embed([stored.series or stored.passage.text for stored in found]) @ vector
         candidates = [
             Candidate(stored, catalog.documents[stored.document], cosine)

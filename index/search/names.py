@@ -21,7 +21,7 @@ _NOT_NAMES = """
     today yesterday tomorrow year quarter month week last next here let one everyone nobody fiscal annual quarterly
     january february march april june july august september october november december monday tuesday wednesday thursday
     friday saturday sunday ceo cfo chairman president team customer client world however although despite meanwhile
-    after before since because given overall under unlike mr mrs ms dr
+    after before since because given overall under unlike mr mrs ms dr total net
 """
 DESCRIPTORS = frozenset(_DESCRIPTORS.split())
 NOT_NAMES = frozenset(_NOT_NAMES.split()) | STOP_WORDS

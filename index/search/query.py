@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from truenib.index.figures.measures import Measure, find_measures
 from truenib.index.figures.periods import Period, find_periods
 from truenib.index.search.companies import Companies, Company
+from truenib.index.search.names import NOT_NAMES
 from truenib.index.store.terms import terms_of
 
 LONGEST_QUERY = 2000  # characters
@@ -21,6 +22,13 @@ class Query:
     topic: str  # the text without its companies and periods
     terms: tuple[str, ...]  # of the topic, in order
     measures: dict[Measure, frozenset[str]]  # with the terms that name each
+
+    @property
+    def possible_names(self) -> set[str]:
+        """The terms that may name a company of which the index knows nothing."""
+        words = [] if self.companies else self.topic.split()
+        capitalised = [word for word in words if not word.islower() and word.lower() not in NOT_NAMES]
+        return {term for term in terms_of(" ".join(capitalised)) if term.isalpha()}.difference(*self.measures.values())
 
 
 def parse(text: str, known: Companies, companies: Sequence[Company] | None = None) -> Query:

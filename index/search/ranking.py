@@ -50,6 +50,9 @@ def rank(query: Query, weights: dict[str, float], candidates: list[Candidate]) -
 
 
 def is_relevant(candidate: Candidate) -> bool:
+    signals = candidate.signals
+    if signals["own"] and signals["measure"] and signals["figure"]:
+        return True
     return candidate.coverage >= 0.6 or candidate.coverage + candidate.cosine >= 0.7
 
 

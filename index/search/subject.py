@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from truenib.index.document import Document
-from truenib.index.search.names import NAME, NOT_NAMES, is_distinctive, name_keys, name_words, squashed
+from truenib.index.search.names import NAME, NOT_NAMES, POSSESSIVE, is_distinctive, name_keys, name_words, squashed
 from truenib.index.store.records import Subject
 
 PASSAGES_READ = 600
@@ -26,8 +26,10 @@ _TICKER = r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?"
 _LISTING = re.compile(rf"\s*\([^()]{{0,30}}?(?i:NYSE|Nasdaq|LSE|TSX|ASX|OTC)[\w ]{{0,24}}: ?({_TICKER})\b")
 _DEFINED_AS_SELF = re.compile(
     r"""[^().“"]{0,70}\((?:[^()]{0,120}[“"])?(?:[Tt]he )?[“"]?(?:Company|Group|[Ww]e)\b[,.]?\s?[”")]"""
+    r"|\s*\(Exact name of"
 )
-_SPOKEN_OF_AS_SELF = re.compile(r"(?:[Ww]elcome to|[Hh]ere at|behalf of|interest in|About)(?: the)? $")
+_SPOKEN_OF_AS_SELF = re.compile(r"\b(?:(?:[Ww]elcome to|behalf of|interest in|About)(?: the)?|[Aa]t|for) $")
+_SPACING = "(?:[ '’.-]| & | and )?"
 
 
 @dataclass
@@ -55,9 +57,11 @@ def subject_of(document: Document) -> Subject:
     titles = [document.title.replace("_", " "), PurePosixPath(unquote(document.uri)).stem.replace("_", " ")]
     leads = [title[: report.start()].strip(" -–—:,|") for title in titles if (report := _REPORT.search(title))]
     ticker = next((lead for lead in leads if re.fullmatch(_TICKER, lead)), None)
-    best = next((evidence for evidence in found if _is_subject(evidence, ticker, titles, leads, text)), None)
+    best = next((evidence for evidence in found if _is_subject(evidence, ticker, titles, leads)), None)
     if best is None:
-        return Subject((), (ticker,) if ticker else ())
+        if ticker:
+            return Subject((), (ticker,))
+        return Subject(tuple(filter(None, (_as_proper_name(lead, text) for lead in leads)))[:1])
     # "Agilent" and "Agilent Technologies, Inc." are one company. The full name goes first.
     words = name_words(best.name)
     same = [e for e in found if e is best or _is_same_company(e, words)]
@@ -81,6 +85,9 @@ def _names_in(text: str) -> dict[str, _Evidence]:
         words = match["name"].split()
         while words and words[0].lower() in NOT_NAMES:
             del words[0]
+        is_self = bool(match["form"] and _DEFINED_AS_SELF.match(text, match.end()))
+        if words and is_self and text[match.start() - 1] == "\n":
+            words = _without_run_in_heading(words, text)
         if len(name := " ".join(words)) < 2:
             continue
         name += match["form"] or ""
@@ -88,27 +95,46 @@ def _names_in(text: str) -> dict[str, _Evidence]:
         evidence.spellings[name] += 3 if match["form"] else 1
         evidence.legal |= bool(match["form"])
         welcomed = _SPOKEN_OF_AS_SELF.search(text, max(0, match.start() - 20), match.start())
-        evidence.marked += bool(match["form"] or match["possessive"] or welcomed)
-        if match["form"] and _DEFINED_AS_SELF.match(text, match.end()):
-            evidence.is_self = True
+        evidence.marked += bool(
+            match["form"] or match["possessive"] or welcomed or text.startswith(" team", match.end())
+        )
+        evidence.is_self |= is_self
         if match.start() < OPENING and (listing := _LISTING.match(text, match.end())):
             evidence.ticker = listing[1]
             evidence.marked += 1
     return found
 
 
-def _is_subject(evidence: _Evidence, ticker: str | None, titles: list[str], leads: list[str], text: str) -> bool:
+def _is_subject(evidence: _Evidence, ticker: str | None, titles: list[str], leads: list[str]) -> bool:
     if evidence.weight < 3 or not (keys := name_keys(evidence.name))[0]:
         return False
     if evidence.is_self or (evidence.ticker and (leads or evidence.ticker == ticker)):
         return True
     if ticker:
-        return evidence.marked > 0 and evidence.name != ticker and _abbreviates(ticker, squashed(evidence.name))
-    if evidence.legal:
-        return any("".join(name_words(title)).startswith(keys[-1]) for title in titles)
-    # "Sales 2023" is no company, for the text also speaks of "sales".
-    named = any("".join(name_words(lead)) in (key, f"{key}s") for lead in leads for key in keys)
-    return named and evidence.marked > 0 and text.count(evidence.name.lower()) < evidence.spellings.total() / 4
+        return evidence.marked > 0 and _abbreviates(ticker, evidence.name)
+    return evidence.legal and any("".join(name_words(title)).startswith(keys[-1]) for title in titles)
+
+
+def _as_proper_name(lead: str, text: str) -> str | None:
+    """How the text spells the start of its title, if as a company: "bestbuy 2023" names one, "Sales 2023" does not."""
+    key = "".join(name_words(lead))
+    if not 2 < len(key) < 40 or key in NOT_NAMES:
+        return None
+    body = text.partition("\n")[2]
+    spellings = Counter(re.findall(rf"\b{_SPACING.join(key)}\b", body, re.IGNORECASE))
+    proper = Counter({spelling: count for spelling, count in spellings.items() if not spelling.islower()})
+    if proper.total() <= 0.8 * spellings.total():
+        return None
+    name = proper.most_common(1)[0][0]
+    return name if re.search(rf"{re.escape(name)}{POSSESSIVE}|\b[Tt]he [Cc]ompany\b", body) else None
+
+
+def _without_run_in_heading(words: list[str], text: str) -> list[str]:
+    """ "Overview Acme Inc." lacks a line break, if Acme mostly stands without that word before it."""
+    could_be_name = len(words) > 2 or is_distinctive(words[-1].lower())
+    if words[1:] and could_be_name and text.count(" ".join(words[1:3])) > 2 * text.count(" ".join(words[:3])):
+        return words[1:]
+    return words
 
 
 def _is_same_company(evidence: _Evidence, words: list[str]) -> bool:
@@ -122,6 +148,9 @@ def _is_same_company(evidence: _Evidence, words: list[str]) -> bool:
 
 def _abbreviates(ticker: str, name: str) -> bool:
     """Whether the ticker's letters stand in the name, in order. A fifth letter or a suffix only marks a class."""
-    letters = re.split(r"[.-]", ticker.lower())[0][:4]
+    if name.isupper() and len(name) <= len(ticker) + 1:  # another abbreviation, such as EPS
+        return False
+    letters, name = re.split(r"[.-]", ticker.lower())[0][:4], squashed(name)
     rest = iter(name[1:])
-    return name.startswith(letters[0]) and all(letter in rest for letter in letters[1:])
+    in_order = name.startswith(letters[0]) and all(letter in rest for letter in letters[1:])
+    return in_order or (len(letters) > 2 and letters in name)

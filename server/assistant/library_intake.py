@@ -68,7 +68,7 @@ class Intake:
         if not root.exists():
             raise SourceError("there is no such file or folder")
         files = {file.resolve().as_uri(): file for file in walk(root)}
-        if not files:  # perhaps a drive that is not mounted, so its facts stay
+        if not files and root.is_dir():  # perhaps a drive that is not mounted, so its facts stay
             raise SourceError("the folder holds no file that truenib reads")
         for number, (uri, file) in enumerate(files.items(), 1):
             self._report(f"Reading {file.name} ({number} of {len(files)})")

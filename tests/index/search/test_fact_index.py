@@ -1,0 +1,159 @@
+"""The companies here are fictional."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.search import document, embedder, put
+from truenib.index.document import Document, Passage, Reading
+from truenib.index.search import keywords
+from truenib.index.search.fact_index import FactIndex
+from truenib.index.store.store import Store
+
+
+def call(quarter, revenue, eps):
+    return document(
+        f"NRV {quarter} earnings call",
+        "Welcome to Norvale's earnings call, and thank you for your interest in Norvale.",
+        "Our revenue depends on the weather.",
+        f"Net sales were ${revenue} million.",
+        f"EPS was ${eps}.",
+        "We opened a warehouse in Leeds.",
+    )
+
+
+def value(label, concept, column, start, end, amount):
+    reading = Reading(label, column, amount * 1e6, 1e6, "USD", start, end, concept)
+    return Passage(f"Quince Inc.'s {label} in {column} was ${amount} million.", readings=(reading,))
+
+
+FILED = Document(
+    "test:filed",
+    "Quince Inc. company facts",
+    (
+        value("revenue", "Revenues", "fiscal 2022", "2021-10-01", "2022-09-30", 810),
+        value("revenue", "Revenues", "Q3 fiscal 2023", "2023-04-01", "2023-06-30", 230),
+        value("revenue", "Revenues", "fiscal 2023", "2022-10-01", "2023-09-30", 920),
+        value("deferred revenue", "DeferredRevenue", "fiscal 2023", "2022-10-01", "2023-09-30", 55),
+        value("cost of revenue", "CostOfRevenue", "fiscal 2023", "2022-10-01", "2023-09-30", 500),
+        value("net income", "NetIncomeLoss", "fiscal 2022", "2021-10-01", "2022-09-30", 70),
+        value("net income", "NetIncomeLoss", "fiscal 2023", "2022-10-01", "2023-09-30", 90),
+    ),
+    company="Quince Inc.",
+    tickers=("QNCE",),
+)
+NEWS = document(
+    "Trade news",
+    "Quincebee's revenue was $7 million in fiscal 2023.",
+    "The mill announced job cuts affecting 300 employees.",
+    "Quince recalled its lanterns.",
+)
+
+
+def index_of(folder, *documents):
+    put(store := Store(folder), *documents)
+    return FactIndex(folder, store, embedder())
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    calls = [call("Q3 2021", 31, "0.31"), call("Q1 2022", 41, "0.41"), call("Q2 2021", 21, "0.21")]
+    return index_of(tmp_path_factory.mktemp("index"), *calls, FILED, NEWS)
+
+
+def texts(index, query, limit=5, **options):
+    return [hit.passage.text for hit in index.search(query, limit, **options)]
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("Norvale revenue Q3 2021", "$31 million"),
+        ("NRV's turnover in the second quarter of 2021", "$21 million"),
+        ("Norvale earnings per share 3Q21", "$0.31"),
+        ("Norvale revenue", "$41 million"),
+        ("Quince's sales in FY22", "$810 million"),
+        ("QNCE revenue fiscal 2023", "$920 million"),
+        ("quince revenue 2022", "$810 million"),
+        ("Quince revenue Q3 2023", "$230 million"),
+        ("Quince revenue for the three months ended June 30, 2023", "$230 million"),
+        ("Quince revenue", "$920 million"),
+        ("Quince deferred revenue", "$55 million"),
+        ("Quince's cost of sales in 2023", "$500 million"),
+        ("Quince had a hard fiscal 2022. Its profit came to", "$70 million"),
+        ("Quincebee's revenue in fiscal 2023", "$7 million"),
+        ("Quince product recall", "recalled"),
+        ("staff layoffs", "job cuts"),
+    ],
+)
+def test_the_right_fact_comes_first(index, query, first):
+    assert first in texts(index, query)[0]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "how to bake sourdough bread",
+        "Zephyr's revenue in fiscal 2023",
+        "Zephyr revenue 2023",
+        "Zephyr Inc.",
+        "Quince revenue in fiscal 2001",
+        "Quince's football stadium",
+        "",
+        '" AND ( * NEAR',
+    ],
+)
+def test_nothing_relevant_gives_nothing(index, query):
+    assert texts(index, query) == []
+
+
+def test_a_company_is_not_one_with_a_like_name(index):
+    assert not any("Quincebee" in text for text in texts(index, "Quince's revenue in fiscal 2023", 20))
+
+
+@pytest.mark.parametrize("query", ["Quince Inc.", "quince", "$QNCE", "Quince's"])
+def test_a_company_alone_gives_its_latest_headline_facts(index, query):
+    assert texts(index, query, 2) == [FILED.passages[2].text, FILED.passages[6].text]
+
+
+def test_headline_facts_come_from_prose_too(index):
+    assert texts(index, "Norvale", 2) == ["Net sales were $41 million.", "EPS was $0.41."]
+
+
+def test_near_duplicates_collapse_into_the_latest(index):
+    hits = [hit for hit in index.search("Norvale warehouse", 5) if "Leeds" in hit.passage.text]
+    assert [hit.document.title for hit in hits] == ["NRV Q1 2022 earnings call"]
+
+
+def test_a_document_can_be_left_out(index):
+    assert texts(index, "Quince product recall", exclude_uri=NEWS.uri) == []
+    assert texts(index, "staff layoffs", exclude_uri=NEWS.uri) == []
+
+
+def test_neighbours_stay_within_their_document(index):
+    (hit,) = index.search("Quince product recall", 1)
+    assert [near.passage for near in index.neighbours(hit, 9, 9)] == list(NEWS.passages)
+
+
+def test_changes_through_another_connection_are_seen(tmp_path):
+    index = index_of(tmp_path)
+    assert texts(index, "mill job cuts") == []
+    put(other := Store(tmp_path), NEWS)
+    assert texts(index, "mill job cuts", 1) == [NEWS.passages[1].text]
+    put(other, replace(NEWS, passages=(Passage("The mill denied any job cuts."),)))
+    assert texts(index, "mill job cuts") == ["The mill denied any job cuts."]
+
+
+def test_an_old_passage_is_found_when_every_term_is_common(tmp_path, monkeypatch):
+    monkeypatch.setattr(keywords, "MOST_POSTINGS", 40)
+    newer = document("New", *(f"{word} {n}" for n in range(200) for word in ("xqa", "xqb")))
+    index = index_of(tmp_path, document("Old", "xqa and xqb, in a long sentence on harbours and weather"), newer)
+    assert "harbours" in texts(index, "xqa xqb")[0]
+
+
+@settings(max_examples=50)
+@given(st.text() | st.text("QNCE Quince's 2023 FY\"*()é\ud800"))
+def test_any_query_is_answered(index, query):
+    assert len(index.search(query, 3)) <= 3
