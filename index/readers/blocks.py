@@ -17,6 +17,7 @@ class Paragraph:
     ocr: bool = False
     cell: str | None = None
     wraps: tuple[int, ...] = ()  # the offsets at which the second and later source lines begin
+    turns: tuple[int, ...] = ()  # the same for pages
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,7 @@ class Content:
     date: str | None = None
     company: str | None = None
     tickers: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()  # where a page or a feed leads, as written
     passages: tuple[Passage, ...] = ()  # from a format whose values need no cutting
 
 

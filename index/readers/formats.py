@@ -23,6 +23,7 @@ _READERS = {
         "readers.sheets:read_sheets": ".xlsx .xlsm",
         "readers.delimited:read_delimited": ".csv .tsv",
         "readers.ocr:read_image": ".png .jpg .jpeg .tif .tiff .bmp .webp",
+        "readers.feeds:read_feed": ".rss .atom .xml",
         "edgar.companyfacts:read_companyfacts": ".json",
     }.items()
     for suffix in suffixes.split()

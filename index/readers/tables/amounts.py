@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from truenib.index.readers.tables.columns import Column
 from truenib.index.readers.tables.units import Units, units_in
-from truenib.index.readers.tables.values import SCALE_WORDS, SIGNS, Value, value_of
+from truenib.index.readers.tables.values import SCALE_WORDS, SIGNS, Value, value_of, with_unit
 
 _KINDS = {
     "percent": r"^%|%\)?$|\(%|% (?:of|change|growth|inc|var)|\bpercent(?:age)?\b|\bpct\b",
@@ -26,7 +26,6 @@ _KIND_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in 
 # "Common stock, $0.01 par value per share" and "Dividends ($0.50 per share)" label ordinary amounts.
 _QUOTED_TERMS = re.compile(r"\([^()]*\d[^()]*\)|[,;:–—-]? ?(?:[$€£] ?[\d.]|(?:no )?par value).*", re.IGNORECASE)
 _MOST_SHARES = 5e10
-_PLAIN_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +38,7 @@ class Amount:
         number, decimals = abs(self.printed.number), self.printed.decimals
         word = SCALE_WORDS.get(self.scale or 1)
         digits = f"{number:{',' if self.unit or word or number >= 1e5 else ''}.{decimals}f}"
-        size = f"{digits} {word}" if word else digits
-        minus = "-" if self.printed.number < 0 else ""
-        if self.unit in ("", "%", "shares"):
-            return f"{minus}{size}{' shares' if self.unit == 'shares' else self.unit}"
-        return f"{minus}{_PLAIN_SIGNS.get(self.unit, self.unit + ' ')}{size}"
+        return with_unit(f"{digits} {word}" if word else digits, self.unit, self.printed.number < 0)
 
 
 @lru_cache(maxsize=4096)

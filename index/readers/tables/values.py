@@ -79,6 +79,15 @@ def value_of(text: str) -> Value | None:
     )
 
 
+def with_unit(size: str, unit: str, negative: bool) -> str:
+    """ "-$4.2 million", "CHF 310", "12.5%"."""
+    if unit in ("", "%", "shares"):
+        written = f"{size} shares" if unit == "shares" else size + unit
+    else:
+        written = {"USD": "$", "EUR": "€", "GBP": "£"}.get(unit, f"{unit} ") + size
+    return f"-{written}" if negative else written
+
+
 def year_of(text: str) -> int | None:
     found = _YEAR.fullmatch(text)
     return int(found[1]) if found else None
