@@ -31,7 +31,7 @@ class Home:
 
     @property
     def writing(self) -> Path:
-        return self.folder / "writing"
+        return self.folder / "writing.sqlite"
 
     @property
     def word(self) -> Path:

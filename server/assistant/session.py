@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from truenib.server.assistant.draft import Draft
 from truenib.server.assistant.errors import TruenibError
+from truenib.server.assistant.ghost_text import GhostText, Suggestion
 from truenib.server.assistant.settings import Settings
 
 if TYPE_CHECKING:
-    from truenib.server.assistant.assistant import Assistant
-    from truenib.server.assistant.library import Library
+    from truenib.server.assistant.assistant import Assistant, Knowledge
 
 
 class Session:
-    def __init__(self, assistant: Assistant, library: Library) -> None:
+    """Call its methods on the event loop that the assistant was loaded on."""
+
+    def __init__(self, assistant: Assistant, knowledge: Knowledge) -> None:
         self.assistant = assistant
-        self.library = library
+        self.library, self.figures, self.checker = knowledge.library, knowledge.figures, knowledge.checker
         self.settings = Settings()
         self.drafts: dict[str, Draft] = {}
+        self._ghosts: dict[str, GhostText] = {}
 
     def draft(self, uri: str) -> Draft:
         if uri not in self.drafts:
@@ -26,14 +30,34 @@ class Session:
         return self.drafts[uri]
 
     def open(self, uri: str, text: str, markdown: bool = True) -> Draft:
+        self.close(uri)
+        for ghost in self._ghosts.values():
+            ghost.rest()  # an editor that restores twenty tabs needs only the last one read
         draft = self.drafts[uri] = Draft(uri, text, markdown)
+        self._ghosts[uri] = GhostText(self, draft)
+        self._ghosts[uri].opened()
         return draft
 
     def edit(self, draft: Draft, start: int, end: int, text: str) -> None:
         draft.replace(start, end, text)
+        self._ghosts[draft.uri].edited(start, end, text)
+
+    async def suggest(
+        self, uri: str, cursor: int, invoked: bool = False, stream: Callable[[str], None] | None = None
+    ) -> list[Suggestion]:
+        """Ghost text, best first. Unless `invoked`, one suggestion at most, and only when it is likely right."""
+        return await self._ghosts[self.draft(uri).uri].suggest(cursor, invoked, stream)
+
+    def dismiss(self, uri: str) -> None:
+        if uri in self._ghosts:
+            self._ghosts[uri].dismiss()
 
     def close(self, uri: str) -> None:
-        self.drafts.pop(uri, None)
+        if uri in self.drafts:
+            draft = self.drafts.pop(uri)
+            del self._ghosts[uri]
+            if self.assistant.loaded:
+                self.assistant.predictions.drop(draft)
 
     def end(self) -> None:
         for uri in list(self.drafts):

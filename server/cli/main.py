@@ -20,7 +20,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for path in "serve.serve sources.add search.search check.check sources.sources sources.remove sources.refresh learn.learn learn.forget serve.token word.word".split():
+for path in [
+    "serve.serve",
+    "sources.add",
+    "search.search",
+    "check.check",
+    "sources.sources",
+    "sources.remove",
+    "sources.refresh",
+    "learn.learn",
+    "learn.forget",
+    "serve.token",
+    "word.word",
+    "google_docs.docs",
+]:
     module, name = path.split(".")
     try:
         app.command()(getattr(importlib.import_module(f"truenib.server.cli.{module}"), name))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,7 @@ def serve(
 ) -> None:
     """Serve ghost text, facts and checks to editors on this machine."""
     home = Home()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would spin beside the decoder's
     if Path(model).is_dir():
         model = str(Path(model).resolve())
     if stdio:

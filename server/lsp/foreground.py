@@ -30,5 +30,6 @@ async def run(assistant: Assistant, port: int, listening: Callable[[str], None],
     async with share(assistant):
         listening(f"http://127.0.0.1:{port}/")
         await assistant.ready(report)
-        report(f"Ready: {assistant.model} on {assistant.engine}")
+        decoder = assistant.predictions.decoder
+        report(f"Ready: {decoder.name} on {decoder.engine.name}")
         await asyncio.Event().wait()

@@ -36,6 +36,10 @@ class Positions:
     def range(self, draft: Draft, start: int, end: int) -> types.Range:
         return types.Range(self.position(draft, start), self.position(draft, end))
 
+    def after(self, position: types.Position, text: str) -> types.Position:
+        """Where the cursor will be once a part of a line has been inserted."""
+        return types.Position(position.line, position.character + self._units(text))
+
     def _units(self, text: str) -> int:
         codec, width = CODECS[self.encoding]
         return len(text.encode(codec, "surrogatepass")) // width

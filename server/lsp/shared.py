@@ -24,7 +24,7 @@ FIRST_CLIENT_S = 60
 @asynccontextmanager
 async def share(assistant: Assistant) -> AsyncIterator[asyncio.Event | None]:
     """Serves relays. Gives an event that is set when the last has left, or None if another server does this job."""
-    file = address_file(assistant.home, assistant.model)
+    file = address_file(assistant.home, str(assistant.model))
     lock = FileLock(file.with_suffix(".lock"))
     try:
         lock.acquire(blocking=False)

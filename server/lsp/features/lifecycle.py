@@ -22,10 +22,11 @@ def register(connection: Connection) -> None:
             connection.session.settings = connection.session.settings.updated(values)
 
     @connection.feature(types.INITIALIZE)
-    def initialize(params: types.InitializeParams) -> None:
+    async def initialize(params: types.InitializeParams) -> None:
         options = params.initialization_options if isinstance(params.initialization_options, dict) else {}
         connection.positions = Positions(ServerCapabilitiesBuilder.choose_position_encoding(params.capabilities))
-        connection.session = assistant.session(sample=options.get("sample") is True)
+        if options.get("sample") is True:
+            connection.session = await assistant.sample_session()
         configure(options.get("settings"))
 
     @connection.feature(types.INITIALIZED)
@@ -56,4 +57,5 @@ def register(connection: Connection) -> None:
     @connection.feature("truenib/ready")
     async def ready(_: Any) -> dict[str, str]:
         await assistant.ready()
-        return {"model": assistant.model, "engine": assistant.engine}
+        decoder = assistant.predictions.decoder
+        return {"model": decoder.name, "engine": decoder.engine.name}

@@ -1,0 +1,1 @@
+"""Causal language models behind one small interface, on the CPU or a GPU."""

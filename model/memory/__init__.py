@@ -1,0 +1,1 @@
+"""What the writer has written before, as phrases to look up."""

@@ -1,0 +1,1 @@
+"""From the text before a cursor to the words that are likely to follow."""

@@ -1,0 +1,145 @@
+"""Runs the decoder for one draft: what a keystroke waits for, and what is worth running before the next."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Callable, Mapping
+
+from truenib.model.decoder.decoder import Decoder
+from truenib.model.suggest.predictor import Predictor
+from truenib.model.suggest.scheduler import Planner, Scheduler
+from truenib.model.suggest.suggestions import Suggestions
+from truenib.model.suggest.tree import Job
+from truenib.model.suggest.window import Window
+from truenib.server.assistant.draft import Draft
+from truenib.server.assistant.voice import Voice, passages_beyond
+
+MOST_STEPS_AHEAD = 64  # when typing stops, the model stops
+MOST_STEPS_WAITED = 48
+FURTHER_STEPS = 2  # once a keystroke has had to wait, so many more may lengthen its suggestion
+QUICKLY_CODED = 30_000  # characters
+NOTABLE_GROWTH = 100  # characters that another draft gains before its phrases are taken again
+
+
+class Predictions:
+    """The decoder and its caches, shared by all writers. The draft least recently typed in gives up its cache."""
+
+    def __init__(self, decoder: Decoder, voice: Voice) -> None:
+        self.decoder, self.voice = decoder, voice
+        self.scheduler = Scheduler(decoder.engine)
+        self._drafts: OrderedDict[Draft, DraftPredictions] = OrderedDict()
+
+    def of(self, draft: Draft, open_drafts: Mapping[str, Draft]) -> DraftPredictions:
+        if draft not in self._drafts:
+            self._drafts[draft] = DraftPredictions(self, draft, open_drafts)
+        self._drafts.move_to_end(draft)
+        if len(self._drafts) > self.decoder.engine.pace.caches // 2:  # a draft has two while its window moves
+            self.drop(next(iter(self._drafts)))
+        return self._drafts[draft]
+
+    def pause(self, draft: Draft) -> None:
+        if draft in self._drafts:
+            self._drafts[draft].pause()
+
+    def drop(self, draft: Draft) -> None:
+        if dropped := self._drafts.pop(draft, None):
+            dropped.retire()
+
+
+class DraftPredictions:
+    def __init__(self, shared: Predictions, draft: Draft, open_drafts: Mapping[str, Draft]) -> None:
+        self._shared, self._draft, self._open_drafts = shared, draft, open_drafts
+        self._predictor = Predictor(shared.decoder, shared.voice.blank)
+        self._place: tuple[int, int] | None = None  # the draft's version and the cursor
+        self._retired = False
+        self._ahead: asyncio.Task[None] | None = None
+        self._remembering: asyncio.Task[None] | None = None
+        self._sources: set[object] = set()
+        self._extents: list[int] = []
+
+    async def suggestions(
+        self, cursor: int, think: Callable[[Window], Suggestions], thorough: bool
+    ) -> AsyncIterator[Suggestions]:
+        """Ever better suggestions. Unless `thorough`, it waits for the model only when nothing can be said without."""
+        self.pause()
+        place = self._move(cursor)
+        await self._remember(cursor)
+        further = 0 if self._shared.decoder.engine.pace.thinks_ahead else FURTHER_STEPS
+        found = Suggestions()
+
+        def plan() -> Job | None:
+            # A step that was under way may have brought what was needed, or let a new window take over.
+            current = self._place == place and self._predictor.context.window is window
+            return self._predictor.job_for(found.needs) if current and not any(n.known for n in found.needs) else None
+
+        for _ in range(MOST_STEPS_WAITED):
+            if self._place != place:  # a later request has moved the cursor
+                return
+            window = self._predictor.context.window
+            yield (found := think(window))
+            further = FURTHER_STEPS if found.blind else further - 1
+            if not found.needs or (further < 0 and not thorough):
+                return
+            await self._step(plan, urgent=True)
+
+    def think_ahead(self, cursor: int, after_s: float) -> None:
+        self.pause()
+        if not self._retired:
+            self._ahead = asyncio.create_task(self._run_ahead(cursor, after_s))
+
+    def pause(self) -> None:
+        if self._ahead:
+            self._ahead.cancel()
+
+    def retire(self) -> None:
+        self.pause()
+        self._retired, self._place = True, None
+        self._predictor.context.close()
+
+    async def _run_ahead(self, cursor: int, after_s: float) -> None:
+        await asyncio.sleep(after_s)
+        self._move(cursor)
+        await self._remember(cursor)
+        for _ in range(MOST_STEPS_AHEAD):
+            if not await self._step(self._predictor.job_ahead, urgent=False):
+                return
+
+    def _move(self, cursor: int) -> tuple[int, int]:
+        if self._place != (place := (self._draft.version, cursor)):
+            self._place = place
+            self._predictor.context.move(self._draft, cursor)
+        return place
+
+    async def _step(self, plan: Planner, urgent: bool) -> bool:
+        try:
+            return await self._shared.scheduler.step(self, plan, urgent)
+        except Exception:
+            self._shared.drop(self._draft)  # its tree no longer matches its cache
+            raise
+
+    async def _remember(self, cursor: int) -> None:
+        """Brings the writer's phrases up to date, in the background where that takes long."""
+        voice = self._shared.voice
+        await voice.refresh()
+        if self._retired:
+            return
+        others = [draft for draft in reversed(list(self._open_drafts.values())) if draft is not self._draft]
+        start = self._predictor.context.window.start
+        sources, extents = {voice.learned, *others}, [start, *(len(draft) // NOTABLE_GROWTH for draft in others)]
+        if (sources, extents) == (self._sources, self._extents):
+            return
+        first, changed = not self._sources, sources != self._sources
+        if self._sources - sources:
+            self._predictor.context.remember(voice.blank, forget=True)
+        self._sources, self._extents = sources, extents
+        passages = passages_beyond(self._draft, start, cursor, others)
+        if self._remembering:
+            self._remembering.cancel()
+
+        async def build() -> None:
+            self._predictor.context.remember(await asyncio.to_thread(voice.memory, passages), forget=changed)
+
+        self._remembering = asyncio.create_task(build())
+        if first or (changed and sum(map(len, passages)) < QUICKLY_CODED):
+            await asyncio.wait([self._remembering])
