@@ -19,15 +19,19 @@ _CONTENT_TYPES = {
     "svg": "image/svg+xml",
 }
 
-_POLICY = (
-    "default-src 'none'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'"
-)
-_OWN_POLICY = f"{_POLICY}; script-src 'self'; frame-ancestors 'none'"
-# Word on the web frames the pane, and office.js must come from Microsoft. Its telemetry frame stays blocked.
-_WORD_POLICY = (
-    f"{_POLICY}; script-src 'self' https://appsforoffice.microsoft.com https://ajax.aspnetcdn.com; frame-ancestors"
-    " https://*.cloud.microsoft https://*.live.com https://*.office.com https://*.office365.com https://*.sharepoint.com"
-    " https://teams.microsoft.com"
+_POLICY = "default-src 'none'; img-src 'self'; base-uri 'none'; form-action 'none'"
+_OWN_POLICY = f"{_POLICY}; script-src 'self'; style-src 'self'; connect-src 'self'; frame-ancestors 'none'"
+_WORD_POLICY = "; ".join(
+    [
+        _POLICY,
+        # office.js must come from Microsoft, evaluates strings and sets styles. Its telemetry stays blocked.
+        "script-src 'self' 'unsafe-eval' https://appsforoffice.microsoft.com https://ajax.aspnetcdn.com",
+        "style-src 'self' 'unsafe-inline'",
+        # The pane tries the plain port, to tell a bad certificate from a stopped server.
+        "connect-src 'self' ws://127.0.0.1:*",
+        "frame-ancestors https://*.cloud.microsoft https://*.live.com https://*.office.com https://*.office365.com"
+        " https://*.sharepoint.com https://teams.microsoft.com",
+    ]
 )
 
 

@@ -1,0 +1,65 @@
+/** Seeded property tests of the text logic that every client relies on. */
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Paragraphs, REACH } from "../pane/paragraphs.js";
+import { difference, offsetsIn, positionAt } from "../pane/text.js";
+
+function seeded(seed) {
+  let state = seed;
+  return (below) => {
+    state = (state * 48271) % 2147483647;
+    return state % below;
+  };
+}
+
+const PIECES = ["a", "b", " ", "\n", "📈", "📉", "🐈", "ö", "\v", "\u2028"];
+const randomText = (random) => Array.from({ length: random(8) }, () => PIECES[random(PIECES.length)]).join("");
+
+test("a difference rebuilds the text and never splits an emoji", () => {
+  const random = seeded(1);
+  for (let round = 0; round < 5000; round += 1) {
+    const [head, tail] = [randomText(random), randomText(random)];
+    const [old, now] = [head + randomText(random) + tail, head + randomText(random) + tail];
+    const { start, end, text } = difference(old, now) ?? { start: 0, end: 0, text: "" };
+    assert.equal(old.slice(0, start) + text + old.slice(end), now);
+    for (const piece of [old.slice(0, start), text, old.slice(end)]) assert.doesNotMatch(piece, /\p{Surrogate}/u);
+  }
+});
+
+test("positions and offsets are inverses", () => {
+  const random = seeded(2);
+  for (let round = 0; round < 2000; round += 1) {
+    const text = randomText(random) + randomText(random);
+    const offset = random(text.length + 1);
+    assert.equal(offsetsIn(text)(positionAt(text, offset)), offset);
+  }
+});
+
+test("the copy of a document follows typing, splitting and joining, and is seldom read again", () => {
+  const random = seeded(3);
+  const rounds = 3000;
+  const real = Array.from({ length: 60 }, (_, index) => (index % 2 ? "" : `Paragraph ${index}.`));
+  const copy = Object.assign(new Paragraphs(), { all: [...real] });
+  let rereads = 0;
+  for (let round = 0; round < rounds; round += 1) {
+    let index = random(real.length);
+    const action = random(4);
+    if (action === 0) real[index] += ` word ${round}`;
+    if (action === 1) real.splice(++index, 0, random(3) ? `New ${round}.` : "");
+    if (action === 2 && index > 0) real[--index] += real.splice(index + 1, 1)[0];
+    const excerpt = {
+      part: "",
+      before: real.slice(Math.max(0, index - REACH), index),
+      paragraph: real[index] ?? "",
+      after: real.slice(index + 1, index + 1 + REACH),
+      offset: 0,
+    };
+    if (copy.absorb(excerpt) === null) {
+      rereads += 1;
+      copy.all = [...real];
+    }
+    assert.deepEqual(copy.all, real, `round ${round}`);
+  }
+  assert.ok(rereads < rounds / 10, `${rereads} rereads`);
+});

@@ -1,0 +1,137 @@
+/** The language client, from finding a server to finding it again after a loss. */
+
+import { commands, EventEmitter, type SecretStorage, type TextDocument, window, workspace } from "vscode";
+import {
+  CloseAction,
+  ErrorAction,
+  LanguageClient,
+  type LanguageClientOptions,
+  type Middleware,
+} from "vscode-languageclient/node";
+import type { FactsAtCursor } from "../../pane/types";
+import { reasonFor } from "../../pane/wording";
+import { localServer } from "./local";
+import { remoteServer } from "./remote";
+
+const LANGUAGES = ["markdown", "plaintext"];
+const SCHEMES = ["file", "untitled"];
+const RETRY_MS = [1000, 2000, 5000, 15_000, 60_000];
+const WRONG_TOKEN = -32001;
+
+export const isDraft = ({ languageId, uri }: TextDocument) =>
+  LANGUAGES.includes(languageId) && SCHEMES.includes(uri.scheme);
+
+export type State = { name: "loading" | "ready" } | { name: "down"; reason: string };
+
+export class Connection {
+  state: State = { name: "loading" };
+  readonly stateChanged = new EventEmitter<State>();
+  readonly factsAtCursor = new EventEmitter<FactsAtCursor>();
+  readonly sourcesChanged = new EventEmitter<void>();
+  private readonly outputChannel = window.createOutputChannel("truenib", { log: true });
+  private current?: LanguageClient;
+  private turn = Promise.resolve();
+  private retry?: NodeJS.Timeout;
+  private failures = 0;
+
+  constructor(
+    private readonly secrets: SecretStorage,
+    private readonly middleware: (client: () => LanguageClient) => Middleware,
+  ) {
+    workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("truenib.server") && this.restart());
+    secrets.onDidChange(() => this.restart());
+  }
+
+  get client(): LanguageClient {
+    if (this.state.name === "down") throw new Error(this.state.reason);
+    if (!this.current) throw new Error("truenib is still starting.");
+    return this.current;
+  }
+
+  /** Resolves once a start that is under way has succeeded or failed. */
+  async started(): Promise<LanguageClient> {
+    await this.turn;
+    return this.client;
+  }
+
+  restart(failures = 0): Promise<void> {
+    this.failures = failures;
+    this.turn = this.turn.then(() => this.stop()).then(() => this.start());
+    return this.turn;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.current;
+    this.current = undefined;
+    clearTimeout(this.retry);
+    await client?.dispose().catch(() => {}); // it throws if the server has gone already
+  }
+
+  private async start(): Promise<void> {
+    if (!this.failures) this.become({ name: "loading" });
+    const url = workspace.getConfiguration("truenib").get("server.url", "");
+    try {
+      const server = url ? await remoteServer(url, this.secrets) : await localServer();
+      const client: LanguageClient = new LanguageClient(
+        "truenib",
+        server.options,
+        this.options(server.token, () => client),
+      );
+      client.onNotification("truenib/factsAtCursor", (facts) => this.factsAtCursor.fire(facts));
+      client.onNotification("truenib/sourcesChanged", () => this.sourcesChanged.fire());
+      await client.start();
+      this.current = client;
+      this.become({ name: "loading" });
+      this.awaitModels(client);
+    } catch (error) {
+      const refused = (error as { code?: unknown }).code === WRONG_TOKEN;
+      this.fail(refused ? 'The server refused the token. Run "truenib: Use a Remote Server" again.' : reasonFor(error));
+    }
+  }
+
+  private async awaitModels(client: LanguageClient): Promise<void> {
+    try {
+      await client.sendRequest("truenib/ready", {});
+      this.failures = 0;
+      if (client === this.current) this.become({ name: "ready" });
+    } catch (error) {
+      if (client === this.current && this.state.name !== "down") this.fail(reasonFor(error));
+    }
+  }
+
+  private options(token: string | undefined, client: () => LanguageClient): LanguageClientOptions {
+    const { suggestions, eagerness, citations } = workspace.getConfiguration("truenib");
+    return {
+      documentSelector: LANGUAGES.flatMap((language) => SCHEMES.map((scheme) => ({ language, scheme }))),
+      initializationOptions: { token, settings: { suggestions, eagerness, citations } },
+      synchronize: { configurationSection: ["truenib.suggestions", "truenib.eagerness", "truenib.citations"] },
+      outputChannel: this.outputChannel,
+      middleware: this.middleware(client),
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => {
+          if (client() === this.current) this.fail("The connection to truenib was lost. Trying again.", true);
+          return { action: CloseAction.DoNotRestart, handled: true };
+        },
+      },
+    };
+  }
+
+  /** Tells the writer once, then keeps trying quietly, so that installing or starting the server is enough. */
+  private async fail(reason: string, quietly = false): Promise<void> {
+    const first = this.failures === 0;
+    this.become({ name: "down", reason });
+    clearTimeout(this.retry);
+    this.retry = setTimeout(() => this.restart(this.failures + 1), RETRY_MS[this.failures] ?? RETRY_MS.at(-1));
+    if (!first || quietly) return;
+    const choice = await window.showErrorMessage(reason, "Open Settings", "Show Log");
+    if (choice === "Open Settings") commands.executeCommand("workbench.action.openSettings", "truenib.server");
+    if (choice === "Show Log") this.outputChannel.show();
+  }
+
+  private become(state: State): void {
+    this.state = state;
+    this.stateChanged.fire(state);
+  }
+}

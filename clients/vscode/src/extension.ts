@@ -1,0 +1,33 @@
+/** Wires the extension's parts together. */
+
+import { commands, type ExtensionContext, window } from "vscode";
+import { Connection } from "./connection";
+import { addSources, learn } from "./explorer";
+import { FactsView } from "./facts-view";
+import { GhostText } from "./ghost-text";
+import { useRemoteServer } from "./remote";
+import { statusBar, toggleSuggestions } from "./status-bar";
+
+let connection: Connection | undefined;
+
+export function activate({ subscriptions, secrets, extensionUri }: ExtensionContext): void {
+  const ghostText = new GhostText();
+  const server = new Connection(secrets, ghostText.middleware);
+  connection = server;
+  subscriptions.push(
+    ghostText,
+    statusBar(server),
+    window.registerWebviewViewProvider("truenib.facts", new FactsView(server, extensionUri)),
+    commands.registerCommand("truenib.toggle", toggleSuggestions),
+    commands.registerCommand("truenib.dismiss", () => ghostText.dismiss(server)),
+    commands.registerCommand("truenib.addSources", (clicked, selected) => addSources(server, clicked, selected)),
+    commands.registerCommand("truenib.learn", (clicked, selected) => learn(server, clicked, selected)),
+    commands.registerCommand("truenib.useRemoteServer", () => useRemoteServer(secrets)),
+    commands.registerCommand("truenib.restart", () => server.restart()),
+  );
+  server.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return connection?.stop();
+}

@@ -1,0 +1,1 @@
+"""What Word and Google Docs need before they can show the pane."""

@@ -1,0 +1,48 @@
+"""Sets up the Word add-in: a certificate, a manifest, and the steps that only the user can take."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+from pathlib import Path
+from shlex import quote
+from string import Template
+
+from truenib.server.addins.certificate import localhost_certificate, needs_renewal
+from truenib.server.assistant.home import write_secret
+
+_MAC_KEYCHAIN = "~/Library/Keychains/login.keychain-db"
+_MAC_ADD_INS = "~/Library/Containers/com.microsoft.Word/Data/Documents/wef"
+_WINDOWS_ADD_INS = r"HKCU\Software\Microsoft\Office\16.0\WEF\Developer"
+
+
+def set_up_word(folder: Path, port: int) -> str:
+    """Writes the files for a server on `port`, and returns the steps. A certificate that is still good is kept."""
+    folder.mkdir(parents=True, exist_ok=True)
+    certificate, key, manifest = folder / "certificate.pem", folder / "key.pem", folder / "manifest.xml"
+    if not (certificate.exists() and key.exists()) or needs_renewal(certificate.read_bytes()):
+        public, private = localhost_certificate()
+        write_secret(key, private)
+        certificate.write_text(public, "ascii")
+    origin = f"https://localhost:{port + 1}"
+    template = Template(files("truenib.clients.word").joinpath("manifest.xml").read_text("utf-8"))
+    manifest.write_text(template.substitute(origin=origin), "utf-8")
+    return f"""\
+Wrote the add-in's manifest and a certificate that is good for localhost only to {folder}
+
+1. Trust the certificate.
+   Windows  certutil -user -addstore Root "{certificate}"
+   Mac      security add-trusted-cert -r trustRoot -p ssl -k {_MAC_KEYCHAIN} {quote(str(certificate))}
+   Linux, or Firefox: after step 2, open {origin}/word/index.html and accept the certificate.
+
+2. Start truenib, or restart it if it is running:
+   truenib serve --open --port {port}
+
+3. Add the add-in to Word.
+   Windows  reg add {_WINDOWS_ADD_INS} /v truenib /d "{manifest}" /f
+   Mac      mkdir -p {_MAC_ADD_INS} && cp {quote(str(manifest))} {_MAC_ADD_INS}/truenib.xml
+            Then restart Word, and choose Home > Add-ins > truenib.
+   Web      Choose Home > Add-ins > More Add-ins > My Add-ins > Upload My Add-in, and pick
+            {manifest}
+            Allow access to this device if the browser asks.
+
+4. In the page that step 2 opened, choose "Copy pairing code". Paste it into the pane in Word."""

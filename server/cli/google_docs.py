@@ -1,0 +1,17 @@
+"""`truenib google-docs`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from truenib.server.addins.google_docs import write_project
+
+
+def google_docs(
+    folder: Annotated[Path, typer.Argument(help="Where to write the project.")] = Path("truenib-sidebar"),
+) -> None:
+    """Write the Apps Script project for the Google Docs sidebar, and print how to install it."""
+    typer.echo(write_project(folder.resolve()))
