@@ -31,7 +31,7 @@ MEASURES = (
         "cost of revenue, cost of sales, cost of goods sold, cost of goods and services sold, COGS",
         "CostOfRevenue CostOfGoodsAndServicesSold CostOfGoodsSold CostOfSales",
     ),
-    _measure("gross profit, gross margin, gross income", "GrossProfit"),
+    _measure("gross profit, gross margin, gross income, gross profit margin, gross margin percentage", "GrossProfit"),
     _measure(
         "operating income, operating profit, operating loss, operating earnings, income from operations, "
         "profit from operations, loss from operations, earnings from operations, operating result, EBIT",
@@ -75,6 +75,8 @@ MEASURES = (
         "CashFlowsFromUsedInOperatingActivities",
     ),
     _measure("free cash flow, FCF"),
+    _measure("operating margin, operating profit margin, operating income margin, operating income rate"),
+    _measure("net margin, net profit margin, net income margin"),
     _measure(
         "capital expenditure, capex, capital spending, purchases of property and equipment, "
         "purchases of property plant and equipment",
@@ -170,3 +172,10 @@ def find_measures(text: str) -> tuple[MeasureMention, ...]:
 
 def measure_of_concept(concept: str) -> Measure | None:
     return _BY_CONCEPT.get(concept.rpartition(":")[2])
+
+
+def measure_named(name: str) -> Measure:
+    return next(measure for measure in MEASURES if measure.name == name)
+
+
+REVENUE, NET_INCOME, EARNINGS_PER_SHARE = map(measure_named, ("revenue", "net income", "earnings per share"))

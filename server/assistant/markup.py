@@ -14,6 +14,11 @@ _INLINE = re.compile(
     r"|\]\([^)\s]*(?P<shut>\))?"
     r"|\b(?:[a-z][a-z0-9+]{1,15}://|www\.|mailto:)[^\s<>]*"
 )
+_DECORATION = re.compile(
+    r"^\[(?:\^[\w-]+\]:|\d+\] |[^\]\n]{1,99}\]: ).*|\[\^[\w-]{1,40}\]|\[\d{1,3}\]|\(\[?Source: (?:[^()\n]|\([^()\n]*\))*\)"
+    r"|<!--(?s:.{0,4000}?)-->|\*\*|__|(?<=\S)\*|\*(?=\S)|[\[\\]",
+    re.MULTILINE,
+)
 _LONGEST_LINE = 4000
 _LONGEST_FRONT_MATTER = 20_000
 
@@ -42,6 +47,19 @@ def non_prose_spans(text: str) -> list[tuple[int, int]]:
         spans.append((start, end))
         prose = end
     return spans[:-1]
+
+
+def prose_of(text: str) -> str:
+    """The text at the same offsets, with spaces for all that is not prose and for citations and emphasis."""
+    pieces, position = [], 0
+    for start, end in non_prose_spans(text):
+        pieces += text[position:start], _blanked(text[start:end])
+        position = end
+    return _DECORATION.sub(lambda match: _blanked(match[0]), "".join(pieces) + text[position:])
+
+
+def _blanked(text: str) -> str:
+    return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
 def _blocks(text: str, until: int) -> Iterator[tuple[int, int]]:

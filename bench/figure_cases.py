@@ -1,0 +1,99 @@
+"""Makes claims whose source is known, out of any business prose and of TAT-QA's questions on tables."""
+
+from __future__ import annotations
+
+import json
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from truenib.index.figures.attribution import main_period
+from truenib.index.figures.finding import find_figures
+from truenib.index.figures.measures import find_measures
+from truenib.index.figures.tokens import Kind, tokenize
+from truenib.index.search.fact_index import FactIndex
+from truenib.index.sentences import sentence_spans
+from truenib.index.store.records import StoredDocument
+
+
+@dataclass(frozen=True)
+class Case:
+    kind: str
+    document: StoredDocument
+    sentence: str
+    at: int  # where its figure starts
+    hidden: str = ""  # the source sentence that the claim is, and so must not be matched with
+
+
+def write_tables(tatqa: Path, folder: Path) -> dict[str, list[str]]:
+    """Saves each context as a document, and gives the statements that its questions and answers make."""
+    folder.mkdir(parents=True, exist_ok=True)
+    statements = {}
+    for number, context in enumerate(map(json.loads, tatqa.read_text("utf-8").splitlines())):
+        rows = "\n".join(f"| {' | '.join(row)} |" for row in context["table"]["table"])
+        first, *rest = (paragraph["text"] for paragraph in context["paragraphs"])
+        file = folder / f"{number}.md"
+        file.write_text("\n\n".join(["# Annual report", first, rows, *rest]), "utf-8")
+        statements[file.resolve().as_uri()] = list(filter(None, map(_statement, context["questions"])))
+    return statements
+
+
+def asked(document: StoredDocument, statements: list[str]) -> Iterator[Case]:
+    for sentence in statements:
+        if figures := find_figures(sentence):
+            yield Case("asked", document, sentence, figures[-1].start)
+
+
+def from_prose(index: FactIndex, document: StoredDocument, each: int, chance: random.Random) -> Iterator[Case]:
+    """Figures that the document gives twice in different words, once only, and in a note made of its words."""
+    hits = index.passages(document)
+    texts = [hit.passage.text for hit in hits if not hit.passage.readings]
+    sentences = list(dict.fromkeys(text[start:end] for text in texts for start, end in sentence_spans(text)))
+    figures = [(sentence, figure) for sentence in sentences for figure in find_figures(sentence) if figure.unit]
+    cells = [(abs(r.value), r.step) for hit in hits for r in hit.passage.readings]
+    twice, once = [], []
+    for sentence, figure in figures:
+        again = any(s != sentence and (f.value, f.unit) == (figure.value, figure.unit) for s, f in figures)
+        again |= any(figure.allows(value) for value, _ in cells)
+        if not again:
+            once.append(Case("unsourced", document, sentence, figure.start, sentence))
+        elif figure.value >= 30 * figure.step and round(figure.value / figure.step) % 50:
+            twice.append(Case("restated", document, sentence, figure.start, sentence))
+    for cases, most in ((twice, 2 * each), (once, each)):
+        yield from chance.sample(cases, min(most, len(cases)))
+    for sentence, figure in chance.sample(figures, min(each, len(figures))):
+        lead, trail = _note(sentence[: figure.start], chance), _note(sentence[figure.end :], chance)
+        period = main_period(sentence)
+        when = f"Q{period.quarter} " if period.months == 3 and period.quarter else "FY " if period.months == 12 else ""
+        lead = f"{when}{' '.join(lead[-chance.randint(5, 14) :])} "
+        trail = trail[: chance.randint(0, 6)]
+        if any(token.terms for token in tokenize(lead, ())):
+            yield Case("noted", document, f"{lead}{sentence[figure.start : figure.end]} {' '.join(trail)}.", len(lead))
+
+
+def _note(text: str, chance: random.Random) -> list[str]:
+    """The text as someone in a hurry might jot it down."""
+    for mention in reversed(find_measures(text)):
+        if chance.random() < 0.5:
+            text = text[: mention.start] + chance.choice(mention.measure.names[:2]) + text[mention.end :]
+    dropped = {Kind.FILLER: 0.4, Kind.VERB: 0.6, Kind.CONTENT: 0.25, Kind.PERIOD: 0.5, Kind.FIGURE: 0.1}
+    tokens = tokenize(text, find_figures(text))
+    return [
+        text[token.start : token.end]
+        for token in tokens
+        if token.word in ("to", "from", "by") or chance.random() > dropped.get(token.kind, 0)
+    ]
+
+
+def _statement(question: dict) -> str | None:
+    asks = re.fullmatch(r"(?:What|How much) (?:is|was|were|are) (.+?) ?\?", question["question"].strip())
+    if not asks or question["answer_type"] != "span" or len(question["answer"]) != 1:
+        return None
+    answer = question["answer"][0].strip()
+    if not re.fullmatch(r"\$? ?[\d,.]+(?: ?%| [mb]illion)?", answer):
+        return None
+    if answer[-1].isdigit() and question["scale"]:
+        answer = f"{answer}%" if question["scale"] == "percent" else f"${answer.lstrip('$ ')} {question['scale']}"
+    return f"{asks[1][0].upper()}{asks[1][1:]} was {answer}."

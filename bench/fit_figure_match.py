@@ -1,0 +1,136 @@
+"""Fits index/verify/match_weights.json, and prints what each threshold costs on documents held out of the fit.
+
+python bench/fit_figure_match.py FOLDER_OF_PROSE... --tatqa contexts.jsonl --work SCRATCH [--save]
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from figure_cases import Case, asked, from_prose, write_tables
+from scipy.optimize import minimize
+
+from truenib.index.figures.figure import Figure
+from truenib.index.search.companies import Company
+from truenib.index.verify.candidates import Candidate, report_period
+from truenib.index.verify.claim import Claim, read_claims, read_open_claim
+from truenib.index.verify.features import Features
+from truenib.index.verify.matching import WEIGHTS_FILE, Matcher, bears_out, is_same_thing, likeliest, scored, weigh
+from truenib.index.verify.setting import Setting
+from truenib.server.assistant.library import Library
+
+SHRINKAGE = 1.0
+THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+
+
+@dataclass
+class Example:
+    case: Case
+    claim: Claim
+    truth: Figure
+    compared: list[tuple[Candidate, Features]]
+
+    @property
+    def held_out(self) -> bool:
+        return self.case.document.id % 4 == 0
+
+
+def examples_of(cases: list[Case], library: Library) -> dict[str, list[Example]]:
+    matcher, companies, examples = Matcher(library.index), library.index.companies, defaultdict(list)
+    for case in cases:
+        company = Company("only", names=("qqq",), documents=(case.document.id,))
+        setting = Setting(company, period=report_period(case.document))
+        claims = [c for c in read_claims(case.sentence, setting, companies) if c.statement.figure.start == case.at]
+        if not claims:
+            continue
+        lead = read_open_claim(case.sentence[: case.at], setting, companies)
+        for mode, claim in (("open", lead), ("written", claims[0])):
+            claim = replace(claim, company=company)
+            passages = [
+                [c for c in passage if c.sentence != case.hidden or c.in_table]
+                for passage in matcher.finder.find(claim, None)
+            ]
+            if any(claim.statement.closeness) and (compared := matcher.compare(claim, passages)):
+                examples[mode].append(Example(case, claim, claims[0].statement.figure, compared))
+    return examples
+
+
+def fit(examples: list[Example]) -> dict[str, float]:
+    """A conditional logit: the claim chooses among its candidates and "none of them"."""
+    names = list(examples[0].compared[0][1])
+    rows = np.array([[features[name] for name in names] for e in examples for _, features in e.compared], float)
+    owner = np.repeat(np.arange(len(examples)), [len(e.compared) for e in examples])
+    right = np.array([e.case.kind != "unsourced" and bears_out(c, e.truth) for e in examples for c, _ in e.compared])
+    # A figure that is given twice may be two things that happen to be equal.
+    by_chance = np.array([min(0.1, 3 * e.truth.step / (e.truth.value or 1)) for e in examples])
+    none_right = np.where(np.bincount(owner, right) > 0, by_chance, 1.0)
+    shrink = SHRINKAGE * (np.array(names) != "bias")
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(np.minimum(rows @ weights, 50))
+        total, good = 1 + np.bincount(owner, odds), none_right + np.bincount(owner, odds * right)
+        slope = rows.T @ (odds / total[owner] - odds * right / good[owner])
+        return np.log(total / good).sum() + shrink @ weights**2 / 2, slope + shrink * weights
+
+    start = np.where(np.array(names) == "bias", -5.0, 0.0)
+    return dict(zip(names, minimize(loss, start, jac=True, method="L-BFGS-B").x.round(2).tolist(), strict=True))
+
+
+def outcome(example: Example, weights: dict[str, float], threshold: float) -> tuple[bool, bool]:
+    """Completed right and completed wrong; or, for a written figure, an altered one caught and a false alarm."""
+    claim, matches = example.claim, scored(example.compared, weights)
+    if claim.is_open:
+        best = likeliest([match for match in matches if is_same_thing(claim, match.candidate)])
+        offered = best is not None and best.probability > threshold
+        right = offered and bears_out(best.candidate, example.truth)
+        return right, offered and not right
+    others = [c.figure.value for c, _ in example.compared if not bears_out(c, example.truth)]
+    value = random.Random(example.case.sentence).choice([*others, *[example.truth.value * 1.3] * max(1, len(others))])
+    altered = replace(claim, statement=replace(claim.statement, figure=replace(example.truth, value=value)))
+    return tuple(weigh(one, matches, threshold)[1] is not None for one in (altered, claim))
+
+
+def show(mode: str, examples: list[Example], weights: dict[str, float]) -> None:
+    print(f"\n{'right / wrong' if mode == 'open' else 'caught / false alarms':24}", *(f"{t:>9}" for t in THRESHOLDS))
+    for kind in sorted({example.case.kind for example in examples}):
+        chosen = [example for example in examples if example.case.kind == kind]
+        shares = [100 * np.mean([outcome(e, weights, threshold) for e in chosen], axis=0) for threshold in THRESHOLDS]
+        print(f"{kind:12}{len(chosen):12}", *(f"{good:4.0f} /{bad:3.0f}" for good, bad in shares))
+
+
+def make_cases(arguments: argparse.Namespace, library: Library) -> list[Case]:
+    statements = write_tables(arguments.tatqa, arguments.work / "tables")
+    library.add([*arguments.prose, arguments.work / "tables"])
+    chance, cases = random.Random(0), []
+    for document in library.sources():
+        cases += asked(document, statements.get(document.uri, []))
+        cases += from_prose(library.index, document, 1 if document.uri in statements else arguments.each, chance)
+    return cases
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("prose", nargs="+", type=Path)
+    parser.add_argument("--tatqa", type=Path, required=True)
+    parser.add_argument("--work", type=Path, required=True, help="a scratch folder for the index")
+    parser.add_argument("--each", type=int, default=8, help="cases of each kind from one document")
+    parser.add_argument("--save", action="store_true")
+    arguments = parser.parse_args()
+    library = Library(arguments.work / "index")
+    fitted = {}
+    for mode, examples in examples_of(make_cases(arguments, library), library).items():
+        show(mode, [e for e in examples if e.held_out], fit([e for e in examples if not e.held_out]))
+        fitted[mode] = fit(examples)
+    if arguments.save:
+        target = Path(__file__).parent.parent / "index" / "verify" / WEIGHTS_FILE
+        target.write_text(json.dumps(fitted, indent=2) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

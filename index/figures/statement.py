@@ -1,0 +1,226 @@
+"""What each figure of a sentence is a figure of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import lru_cache
+
+from truenib.index.figures.attribution import periods_of_figures
+from truenib.index.figures.figure import Figure
+from truenib.index.figures.finding import find_figures
+from truenib.index.figures.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
+from truenib.index.figures.periods import Period
+from truenib.index.figures.subject import qualifiers_of
+from truenib.index.figures.tokens import Kind, Token, tokenize
+
+FAR = 0.15  # the closeness of a word that belongs to another figure of the sentence
+_HEDGES = frozenset("approximately about around roughly nearly almost over under some just a an the only".split())  # noqa: SIM905
+_COMPARING = frozenset({"from", "versus", "vs", "compared", "against"})
+_DIRECTIONS = {Kind.UP: 1, Kind.DOWN: -1}
+_LOSS = re.compile(r"\b(?:loss|losses|lost|deficit|deficiency|negative|minus|used|outflow|burn\w*)\b", re.IGNORECASE)
+
+
+class Role(Enum):
+    LEVEL = auto()
+    CHANGE = auto()  # "up 5%"
+    BASE = auto()  # "from $3 million"
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    figure: Figure
+    closeness: dict[str, float]  # every term of the sentence, by how surely it describes this figure
+    measure: Measure | None
+    qualifiers: frozenset[str]  # what narrows the measure: "cloud" in "cloud revenue"
+    period: Period  # as the sentence gives it
+    role: Role
+    direction: int  # 1 for "rose", -1 for "fell"
+    direction_span: tuple[int, int] | None
+    forecast: bool
+    adjusted: bool
+    per_share: bool
+    loss: bool  # the words carry a minus sign
+    continues: bool  # it has no subject of its own, but that of the figure before
+    lead: tuple[str, ...]  # the last words before it, nearest first
+    trail: tuple[str, ...]
+    previous: Figure | None
+    others: tuple[Figure, ...]  # the rest of the sentence's figures
+
+
+@lru_cache(maxsize=8192)
+def read_statements(sentence: str) -> tuple[Statement, ...]:
+    return _read(sentence, find_figures(sentence))
+
+
+def read_open_statement(lead: str) -> Statement:
+    """What a figure would be of, if it came next."""
+    figures = find_figures(lead)
+    statement = _read(f"{lead}#", (*figures, Figure(0, 0, "", len(lead), len(lead) + 1)))
+    if len(statement) > 1 and re.fullmatch(r"\s?[-–]\s?| to | and ", joint := lead[figures[-1].end :]):
+        low = statement[-2]
+        is_range = low.role is Role.LEVEL or (low.forecast and low.role is Role.CHANGE)
+        if "between" in low.lead if joint == " and " else is_range:
+            high = replace(statement[-1].figure, range_end="high")
+            return replace(low, figure=high, previous=low.figure, others=figures, lead=statement[-1].lead)
+    return statement[-1]
+
+
+def _read(sentence: str, figures: tuple[Figure, ...]) -> tuple[Statement, ...]:
+    if not figures:
+        return ()
+    tokens = tokenize(sentence, figures)
+    places = [place for place, token in enumerate(tokens) if token.figure]
+    gaps = [tokens[a + 1 : b] for a, b in zip([-1, *places], [*places, len(tokens)], strict=True)]
+    cuts = [0, *(_end_of_trail(gap) for gap in gaps[1:])]
+    far = {term: FAR for token in tokens for term in token.terms}
+    statements: list[Statement] = []
+    for nth, place in enumerate(places):
+        left = gaps[nth][cuts[nth] :] if cuts[nth] < len(gaps[nth]) else gaps[nth]
+        right = gaps[nth + 1][: cuts[nth + 1]]
+        before = statements[-1] if statements else None
+        statement = _read_one(sentence, tokens, place, left, right, before, far)
+        if before and statement.figure.range_end == "high":  # the two ends describe one thing
+            statement = replace(statement, role=before.role, lead=statement.lead)
+            statements[-1] = replace(
+                before, closeness=statement.closeness, per_share=statement.per_share, measure=statement.measure
+            )
+        statements.append(statement)
+    periods = periods_of_figures(tokens, places, [s.role is Role.BASE for s in statements])
+    return tuple(
+        replace(s, period=period, others=tuple(f for f in figures if f is not s.figure))
+        for s, period in zip(statements, periods, strict=True)
+    )
+
+
+def _end_of_trail(gap: Sequence[Token]) -> int:
+    """How many of the tokens after a figure still belong to it."""
+    for place, token in enumerate(gap):
+        opens_next = token.word in ("to", "from") and all(later.word in _HEDGES for later in gap[place + 1 :])
+        if token.kind is Kind.BOUNDARY or opens_next or token.word in ("due", "driven", "because", "primarily"):
+            return place
+    return len(gap)
+
+
+def _read_one(
+    sentence: str,
+    tokens: list[Token],
+    place: int,
+    left: list[Token],
+    right: list[Token],
+    before: Statement | None,
+    far: dict[str, float],
+) -> Statement:
+    figure = tokens[place].figure
+    assert figure
+    clause = _last_clause(left)
+    continues = before is not None and not any(token.terms for token in clause)
+    named = next((t for t in reversed(clause) if t.measure), None) or next((t for t in right[:4] if t.measure), None)
+    if named and named in right and before and not _has(clause, Kind.UP, Kind.DOWN):
+        continues = False  # "$5 million in revenue and $1 million in profit"
+    inherited = before if continues else None
+    if named is None and inherited is None:
+        named = next((token for token in reversed(left) if token.measure), None)
+
+    closeness = dict(far)
+    if before:
+        share = 0.9 if inherited else 0.3
+        closeness |= {term: max(FAR, weight * share) for term, weight in before.closeness.items()}
+    _spread(closeness, reversed(left), 0.9)
+    _spread(closeness, right, 0.8)
+
+    own = [*clause, *right[:4]]
+    measure = named.measure if named else inherited.measure if inherited else None
+    lead = tuple(token.word for token in tokens[max(0, place - 8) : place][::-1] if token.word not in _HEDGES)
+    role = _role(lead, clause, right, inherited)
+    per_share = _has(own, Kind.PER_SHARE) or bool(named and "share" in named.word.split()[1:]) or (
+        measure is EARNINGS_PER_SHARE or bool(inherited and inherited.per_share)
+    )  # fmt: skip
+    if per_share and inherited and not named and figure.is_money and figure.value >= 1e4:
+        per_share, measure = False, NET_INCOME if measure is EARNINGS_PER_SHARE else measure
+    elif per_share and measure is NET_INCOME:
+        measure = EARNINGS_PER_SHARE
+    turn = next((t for t in [*clause[::-1], *right[:3]] if t.kind in _DIRECTIONS), None)
+    start = (clause or [tokens[place]])[0].start
+    return Statement(
+        figure=figure,
+        closeness=closeness,
+        measure=measure,
+        qualifiers=qualifiers_of(sentence, named, left, right) | (inherited.qualifiers if inherited else frozenset()),
+        period=Period(),
+        role=role,
+        direction=_DIRECTIONS[turn.kind] if turn else inherited.direction if inherited else 0,
+        direction_span=(turn.start, turn.end) if turn else inherited.direction_span if inherited else None,
+        forecast=_is_forecast(tokens[:place], right),
+        adjusted=_is_adjusted(left, right, inherited),
+        per_share=per_share,
+        loss=bool(_LOSS.search(sentence, start, right[:3][-1].end if right else figure.end))
+        or bool(inherited and inherited.loss and not named),
+        continues=inherited is not None,
+        lead=lead[:3],
+        trail=tuple(token.word for token in tokens[place + 1 : place + 3]),
+        previous=before.figure if before else None,
+        others=(),
+    )
+
+
+def _last_clause(left: list[Token]) -> list[Token]:
+    """An "and" between two nouns, as in "legal and audit fees", ends no clause."""
+    for place in range(len(left) - 1, -1, -1):
+        token = left[place]
+        joins = token.word in ("and", "or") and place and left[place - 1].terms
+        if token.kind is Kind.BOUNDARY and not joins:
+            return left[place + 1 :]
+    return left
+
+
+def _spread(closeness: dict[str, float], outwards: Iterable[Token], decay: float) -> None:
+    weight = 1.0
+    for token in outwards:
+        for term in token.terms:
+            closeness[term] = max(closeness[term], weight)
+        if token.terms:
+            weight *= decay
+        elif token.kind is Kind.BOUNDARY and weight < 1:
+            weight *= 0.8 if token.word in ("and", "or", "(", ")") else 0.6
+
+
+def _has(tokens: Iterable[Token], *kinds: Kind) -> bool:
+    return any(token.kind in kinds for token in tokens)
+
+
+def _role(lead: tuple[str, ...], clause: list[Token], right: list[Token], inherited: Statement | None) -> Role:
+    nearest, second = (*lead, "", "")[:2]
+    if second == "compared" or (nearest in _COMPARING and not second.startswith("rang")):
+        return Role.BASE
+    if nearest == "to":
+        return Role.LEVEL
+    if _has(clause, Kind.UP, Kind.DOWN) and nearest != "at":
+        last_turn = max(place for place, token in enumerate(clause) if token.kind in _DIRECTIONS)
+        is_adjective = clause[last_turn].word in ("higher", "lower") or any(t.word == "to" for t in clause[-2:])
+        if nearest == "by" or not is_adjective or last_turn == len(clause) - 1:
+            return Role.CHANGE
+    for token in right[:3]:
+        if token.kind in _DIRECTIONS and (not token.word.endswith("ed") and token.word not in ("up", "down")):
+            return Role.LEVEL if token.word in ("rose", "fell", "grew") else Role.CHANGE
+        if token.kind is Kind.VERB:
+            break
+    return inherited.role if inherited and nearest in ("or", "and", ",", "(") else Role.LEVEL
+
+
+def _is_forecast(earlier: list[Token], right: list[Token]) -> bool:
+    """ "Above our guidance" reports what happened."""
+    for place, token in enumerate(earlier):
+        words = {other.word for other in earlier[max(0, place - 5) : place]}
+        if token.kind is Kind.FORECAST and not words & {"than", "above", "exceeded", "exceeding", "ahead", "beat"}:
+            return True
+    return _has(right[:2], Kind.FORECAST)
+
+
+def _is_adjusted(left: list[Token], right: list[Token], inherited: Statement | None) -> bool:
+    for token in [*right[:6], *left[::-1]]:
+        if token.kind is Kind.ADJUSTED or token.word == "gaap":
+            return token.kind is Kind.ADJUSTED
+    return bool(inherited and inherited.adjusted)

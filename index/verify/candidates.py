@@ -1,0 +1,144 @@
+"""The figures in the sources that a claim could be about."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+
+from truenib.index.document import Reading
+from truenib.index.figures.attribution import main_period
+from truenib.index.figures.figure import Figure
+from truenib.index.figures.periods import NO_PERIOD, Period, find_periods, period_of
+from truenib.index.figures.statement import Role, Statement, read_open_statement, read_statements
+from truenib.index.figures.tokens import Kind, tokenize
+from truenib.index.search.fact_index import FactIndex
+from truenib.index.sentences import sentence_spans
+from truenib.index.store.records import Hit, StoredDocument
+from truenib.index.store.terms import terms_of
+from truenib.index.verify.claim import Claim, resolved_period
+from truenib.index.verify.retrieval import Retriever
+
+PASSAGES = 30  # with figures, for one claim
+_EARLIER_PASSAGES = 3
+_CHANGE = re.compile(r"\b(?:change|increase|decrease|growth|variance)\b", re.IGNORECASE)
+_OUTLOOK = re.compile(r"\b(?:outlook|guidance|expect\w*|forecast\w*)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    hit: Hit
+    statement: Statement
+    period: Period  # filled in from what comes before it, and from the title
+    context: frozenset[str] = frozenset()  # the terms of its heading and of the sentence before
+    in_table: bool = False
+    in_outlook: bool = False
+    is_latest: bool = True  # no figure beside it is for a later year
+    sentence: str = ""
+
+    @property
+    def figure(self) -> Figure:
+        return self.statement.figure
+
+
+class CandidateFinder:
+    def __init__(self, index: FactIndex, retriever: Retriever) -> None:
+        self._index, self._retriever, self._documents = index, retriever, index.catalog.documents
+        self._in_passage = lru_cache(maxsize=8192)(self._read)
+
+    def find(self, claim: Claim, exclude_uri: str | None) -> list[list[Candidate]]:
+        """By passage, the best match first."""
+        ids = self._retriever.passages(claim, exclude_uri, 4 * PASSAGES)
+        return list(islice(filter(None, map(self._in_passage, ids)), PASSAGES))
+
+    def _read(self, number: int) -> list[Candidate]:
+        stored = next(iter(self._index.store.passages([number])), None)
+        if stored is None or stored.document not in self._documents:  # removed a moment ago
+            return []
+        hit = Hit(number, stored.passage, self._documents[stored.document])
+        if hit.passage.readings:
+            return list(_in_row(hit))
+        text = hit.passage.text
+        sentences = [text[start:end] for start, end in sentence_spans(text)]
+        if not any(map(read_statements, sentences)):
+            return []
+        earlier = [other.passage.text for other in self._index.neighbours(hit, _EARLIER_PASSAGES, 0)[:-1]]
+        return [c for nth, one in enumerate(sentences) for c in _in_sentence(hit, one, earlier + sentences[:nth])]
+
+
+@lru_cache(maxsize=4096)
+def report_period(document: StoredDocument) -> Period:
+    """The period that a title gives. A bare date is the day it was published."""
+    period = period_of(document.title)
+    return NO_PERIOD if period.month and not period.months else period
+
+
+def figure_of(reading: Reading) -> Figure:
+    unit = "" if reading.unit == "shares" else reading.unit
+    return Figure(abs(reading.value), reading.step, unit, negative=reading.value < 0, scale=0)
+
+
+def _in_sentence(hit: Hit, sentence: str, earlier: list[str]) -> Iterator[Candidate]:
+    outer = report_period(hit.document)
+    if heading := period_of(hit.passage.heading):
+        outer = heading.within(outer)
+    running = next((period for period in map(_main_period, reversed(earlier)) if period.months), None)
+    if running and running.year in (None, outer.year) and running.quarter in (None, outer.quarter):
+        outer = running.within(outer)
+    around = f"{hit.passage.heading} {earlier[-1] if earlier else ''}"
+    statements = read_statements(sentence)
+    latest = max((statement.period.year or 0 for statement in statements), default=0)
+    for statement in statements:
+        yield Candidate(
+            hit,
+            statement,
+            resolved_period(statement, outer),
+            frozenset(terms_of(around)),
+            in_outlook=bool(_OUTLOOK.search(around)),
+            is_latest=statement.period.year in (None, latest) and not statement.period.years_back,
+            sentence=sentence,
+        )
+
+
+_main_period = lru_cache(maxsize=8192)(main_period)
+
+
+def _in_row(hit: Hit) -> Iterator[Candidate]:
+    readings = hit.passage.readings
+    figures = [figure_of(reading) for reading in readings]
+    periods = [period_of(reading.column) for reading in readings]
+    latest = max(period.year or 0 for period in periods)
+    for reading, figure, period in zip(readings, figures, periods, strict=True):
+        statement = _cell_statement(reading.label, reading.column)
+        others = tuple(other for other in figures if other is not figure)
+        if statement.role is Role.CHANGE:
+            statement = replace(statement, direction=-1 if figure.negative else 0)
+        yield Candidate(
+            hit,
+            replace(statement, figure=figure, period=period, others=others, loss=figure.negative),
+            period.within(period_of(hit.passage.heading) or report_period(hit.document)),
+            frozenset(terms_of(hit.passage.heading)),
+            in_table=True,
+            is_latest=period.year in (None, latest),
+        )
+
+
+@lru_cache(maxsize=8192)
+def _cell_statement(label: str, column: str) -> Statement:
+    for mention in reversed(find_periods(column)):
+        column = column[: mention.start] + column[mention.end :]
+    label = re.sub(r"\((?:loss|expense|used in|benefit|deficit|\d)\w*\) ?", "", label, flags=re.IGNORECASE)
+    statement = read_open_statement(f"{label} was ")
+    tokens = tokenize(f"{label}; {column}", ())
+    words = {term for token in tokens if token.kind is Kind.CONTENT for term in token.terms}
+    words -= set(terms_of("ended ending months change thousands millions amount diluted"))
+    return replace(
+        statement,
+        closeness=dict.fromkeys(words, 0.7) | {term: max(0.5, near) for term, near in statement.closeness.items()},
+        qualifiers=frozenset(words),
+        role=Role.CHANGE if _CHANGE.search(column) else statement.role,
+        lead=(),
+        previous=None,
+    )

@@ -1,0 +1,68 @@
+"""A figure of the draft, or the place for one, with everything that the draft says it is of."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from truenib.index.figures.periods import Period
+from truenib.index.figures.statement import Role, Statement, read_open_statement, read_statements
+from truenib.index.search.companies import Companies, Company, Mention
+from truenib.index.verify.setting import Setting, mentions_in
+
+_WHOLE_COMPANY = re.compile(r"\b(?:its?|their|our|we|total|consolidated|company|group|firm)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    sentence: str  # with a pronoun in place of the company, so that its name is not taken for a qualifier
+    statement: Statement
+    company: Company | None
+    period: Period
+    setting: Setting
+    is_open: bool = False  # the figure is still to be written
+
+    @property
+    def may_be_a_part(self) -> bool:
+        """A bare "revenue was" under a segment's heading, or after a sentence on one, may not mean the total."""
+        return not self.setting.on_company and not _WHOLE_COMPANY.search(self.sentence)
+
+
+def read_claims(sentence: str, setting: Setting, companies: Companies) -> list[Claim]:
+    mentions = mentions_in(sentence, companies)
+    masked = _masked(sentence, mentions)
+    return [
+        _claim(masked, statement, setting.subject(sentence, mentions, statement.figure.start), setting)
+        for statement in read_statements(masked)
+    ]
+
+
+def read_open_claim(lead: str, setting: Setting, companies: Companies) -> Claim:
+    mentions = mentions_in(lead, companies)
+    masked = _masked(lead, mentions)
+    claim = _claim(masked, read_open_statement(masked), setting.subject(lead, mentions, len(lead)), setting)
+    return replace(claim, is_open=True)
+
+
+def resolved_period(statement: Statement, outer: Period) -> Period:
+    """A forecast is not about the period under discussion, and may not be about its year."""
+    if statement.forecast:
+        return statement.period
+    period = statement.period.within(outer)
+    if statement.role is Role.BASE and not statement.period:
+        return Period(years_back=1).within(outer)
+    return period
+
+
+def _claim(sentence: str, statement: Statement, company: Company | None, setting: Setting) -> Claim:
+    return Claim(sentence, statement, company, resolved_period(statement, setting.period), setting)
+
+
+def _masked(sentence: str, mentions: list[Mention]) -> str:
+    for mention in mentions:
+        if mention.company.documents:
+            name = sentence[mention.start : mention.end]
+            pronoun = "its" if re.search(r"['’]s?$", name) else "it"
+            stand_in = pronoun.rjust(len(name)) if len(name) >= len(pronoun) else " " * len(name)
+            sentence = sentence[: mention.start] + stand_in + sentence[mention.end :]
+    return sentence

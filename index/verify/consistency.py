@@ -1,0 +1,113 @@
+"""What a draft gets wrong by its own account: a rate that does not follow from its figures, or two values for one thing."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from truenib.index.figures.figure import PERCENT, Figure
+from truenib.index.figures.periods import Period
+from truenib.index.figures.statement import Role, Statement
+from truenib.index.figures.writing import rounded_like, style_of, write
+from truenib.index.verify.claim import Claim
+from truenib.index.verify.finding import Finding, Verdict
+
+_PAIRS = (
+    "rose fell, rise fall, rises falls, risen fallen, rising falling, up down, higher lower, grew declined, "
+    "increased decreased, increase decrease, increases decreases, increasing decreasing, growth decline, "
+    "climbed dropped, jumped plunged, expanded contracted"
+)
+_OPPOSITES = {a: b for pair in _PAIRS.split(", ") for a, b in (pair.split(), pair.split()[::-1])}
+
+
+def turned_round(claim: Claim, message: str) -> Finding:
+    """A finding on the word "rose" or "fell"."""
+    start, end = claim.statement.direction_span or (0, 0)
+    word = claim.sentence[start:end]
+    by_tense = ("fell" if claim.statement.direction > 0 else "rose") if word.endswith(("ed", "nk", "id")) else None
+    fix = _OPPOSITES.get(word.lower(), by_tense)
+    return Finding(start, end, word, Verdict.CONTRADICTED, message, fix=fix.title() if fix and word.istitle() else fix)
+
+
+def check_arithmetic(claims: Sequence[Claim]) -> Iterator[Finding]:
+    """Findings on changes, such as the 10% of "rose 10% from $5 million to $6 million"."""
+    for run in _runs(claims):
+        levels, bases, changes = (
+            [c for c in run if c.statement.role is role] for role in (Role.LEVEL, Role.BASE, Role.CHANGE)
+        )
+        if len(levels) != 1 or len(bases) != 1:
+            continue
+        now, before = levels[0].statement, bases[0].statement
+        if now.figure.unit != before.figure.unit or now.loss or before.loss or now.figure.negative:
+            continue
+        if before.figure.negative or now.figure.range_end or before.figure.range_end or now.figure.bound:
+            continue
+        sentence, rise = run[0].sentence, now.figure.value - before.figure.value
+        words = f"{_text(sentence, before.figure)} to {_text(sentence, now.figure)}"
+        turning = next((claim for claim in run if claim.statement.direction), None)
+        if turning and turning.statement.direction * rise < 0 and not now.figure.same_size(before.figure):
+            yield turned_round(turning, f"From {words} is a {'rise' if rise > 0 else 'fall'}.")
+        if len({claim.statement.figure.kind for claim in changes}) == len(changes):
+            yield from filter(None, (_check_change(claim, now.figure, before.figure, words) for claim in changes))
+
+
+def identity(claim: Claim) -> Hashable | None:
+    """Equal for two figures that must be equal. None where the draft does not say enough to tell."""
+    statement, period = claim.statement, claim.period
+    figure = statement.figure
+    if not statement.measure or not figure.unit or figure.range_end or statement.forecast or claim.may_be_a_part:
+        return None
+    if statement.role is Role.BASE and not statement.period.year:
+        return None
+    if period == Period(period.year) and period.year:
+        period = Period(period.year, 12)
+    words = frozenset(term for term, near in statement.closeness.items() if near > 0.5)
+    section = claim.setting.section if not period.year else frozenset()
+    flags = statement.role is Role.CHANGE, statement.adjusted, statement.per_share
+    if statement.continues and statement.role is Role.LEVEL and statement.lead[:1] != ("to",):
+        return None
+    return claim.company, statement.measure, statement.qualifiers, words, period, section, figure.kind, flags
+
+
+def disagree(one: Figure, other: Figure) -> bool:
+    return not (one.agrees_with(other) or one.allows(other.value) or other.allows(one.value)) or one.unit != other.unit
+
+
+def _runs(claims: Sequence[Claim]) -> list[list[Claim]]:
+    """Figures that share one subject."""
+    runs: list[list[Claim]] = []
+    for claim in claims:
+        if runs and claim.statement.continues and _alike(runs[-1][-1].statement, claim.statement):
+            runs[-1].append(claim)
+        else:
+            runs.append([claim])
+    return runs
+
+
+def _alike(one: Statement, other: Statement) -> bool:
+    return (one.per_share, one.adjusted, one.qualifiers) == (other.per_share, other.adjusted, other.qualifiers)
+
+
+def _check_change(claim: Claim, now: Figure, before: Figure, words: str) -> Finding | None:
+    written = claim.statement.figure
+    # Both figures are rounded, so the change may lie anywhere between these.
+    ends = [(now.value + side * now.step / 2, before.value - side * before.step / 2) for side in (-1, 0, 1)]
+    if written.unit == PERCENT != now.unit and before.value > before.step:
+        low, exact, high = (100 * (a - b) / b for a, b in ends)
+        right = rounded_like(Figure(abs(exact), 0.01, PERCENT), written)
+    elif written.unit == now.unit != PERCENT:
+        low, exact, high = (a - b for a, b in ends)
+        right = Figure(abs(exact), max(now.step, before.step), now.unit, scale=0)
+    else:
+        return None
+    nearest = min(
+        (min(max(sign * written.value, low), high) for sign in (1, -1)), key=lambda v: abs(abs(v) - written.value)
+    )
+    text, fix = _text(claim.sentence, written), write(right, style_of(written, claim.sentence))
+    if written.allows(abs(nearest)):
+        return Finding(written.start, written.end, text, Verdict.SUPPORTED, f"Follows from {words}.")
+    message = f"From {words} is a change of {fix}."
+    return Finding(written.start, written.end, text, Verdict.CONTRADICTED, message, fix=fix)
+
+
+def _text(sentence: str, figure: Figure) -> str:
+    return sentence[figure.start : figure.end]

@@ -1,0 +1,65 @@
+"""Checks a claim that has no figure against the source sentence that is most like it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from truenib.index.figures.attribution import main_period
+from truenib.index.figures.tokens import Kind, tokenize
+from truenib.index.search.companies import Company
+from truenib.index.search.fact_index import FactIndex
+from truenib.index.sentences import sentence_spans
+from truenib.index.store.records import Hit
+from truenib.index.verify.candidates import report_period
+from truenib.index.verify.finding import Finding, Verdict, quoted
+from truenib.index.verify.setting import Setting
+
+Infer = Callable[[str, str], dict[str, float]]  # premise and claim to the probability of each label
+
+# An NLI model calls any two sentences on different things a contradiction, so it sees only those on the same thing.
+_SHARED_WORDS = 0.7
+_SURE = 0.95
+_FEWEST_TERMS = 2
+_HYPOTHETICAL = re.compile(r"\?|\b(?:if|may|might|could|would|whether|unless|should)\b", re.IGNORECASE)
+
+
+def check_wording(
+    sentence: str, company: Company | None, setting: Setting, index: FactIndex, infer: Infer, exclude_uri: str | None
+) -> Finding | None:
+    """`sentence` has a pronoun in place of the company."""
+    terms = _terms(sentence)
+    if len(terms) < _FEWEST_TERMS or _HYPOTHETICAL.search(sentence):
+        return None
+    period = main_period(sentence).within(setting.period)
+    companies = [company] if company else []
+    alike: list[tuple[float, str, Hit]] = []
+    for hit in index.search(sentence, 8, companies=companies, exclude_uri=exclude_uri, rerank=False, strict=False):
+        text = hit.passage.text
+        if hit.passage.readings or (company is None and index.company_of(hit.document)):
+            continue
+        for source in (text[start:end] for start, end in sentence_spans(text)):
+            theirs = _terms(source)
+            shared = len(terms & theirs)
+            on_time = not period.conflicts_with(main_period(source).within(report_period(hit.document)))
+            if (
+                on_time
+                and shared >= max(_FEWEST_TERMS, _SHARED_WORDS * len(terms))
+                and not _HYPOTHETICAL.search(source)
+            ):
+                alike.append((shared / len(terms | theirs), source, hit))
+    if not alike:
+        return None
+    likeness, source, hit = max(alike, key=lambda one: one[0])
+    claim = " ".join(sentence.split())
+    labels = {"entailment": 1.0} if claim == " ".join(source.split()) else infer(source, claim)
+    if labels.get("entailment", 0) > _SURE:
+        return Finding(0, len(sentence), sentence, Verdict.SUPPORTED, quoted(hit.fact), (hit.fact,))
+    if labels.get("contradiction", 0) > _SURE and likeness >= 0.3:
+        message = f"The source says otherwise. {quoted(hit.fact)}"
+        return Finding(0, len(sentence), sentence, Verdict.CONTRADICTED, message, (hit.fact,))
+    return None
+
+
+def _terms(sentence: str) -> set[str]:
+    return {term for token in tokenize(sentence, ()) if token.kind is not Kind.PERIOD for term in token.terms}

@@ -1,0 +1,117 @@
+"""Ghost text for a figure. It is copied from a source, so the model has no say in it."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from truenib.index.fact import Fact
+from truenib.index.figures.cues import Cue, cue_at_end, split_begun_figure
+from truenib.index.figures.figure import Figure
+from truenib.index.figures.finding import find_figures
+from truenib.index.figures.statement import Role, Statement
+from truenib.index.figures.writing import Style, can_be_model, spellings, style_of, write
+from truenib.server.assistant.evidence import evidence_of
+from truenib.server.assistant.library import Library
+from truenib.server.assistant.markup import prose_of
+
+if TYPE_CHECKING:
+    from truenib.index.verify.verifier import Answer, Verifier
+
+_LOOK_BACK = 3000  # characters; above them, only the headings count
+_CUE_LENGTH = 200
+_BOUNDS = {"over": "more than ", "under": "less than "}
+
+
+@dataclass(frozen=True, slots=True)
+class SourcedFigure:
+    text: str  # to insert at the cursor
+    fact: Fact
+
+
+def figure_may_follow(before: str) -> bool:
+    """Whether the words call for a figure next. It reads no index, so the event loop may ask."""
+    return _cue(before) is Cue.STRONG
+
+
+class FigureCompleter:
+    """Blocks, and any thread may call it. `before` is the whole draft up to the cursor."""
+
+    def __init__(self, library: Library) -> None:
+        self._evidence = evidence_of(library)
+        self._answer = lru_cache(maxsize=64)(_look_up)
+
+    def complete(self, before: str, uri: str | None, expected: bool = False) -> SourcedFigure | None:
+        """`expected`: the writer asked, or the model foresees a figure, so that a weaker cue will do."""
+        if _cue(before) < (Cue.WEAK if expected else Cue.STRONG):
+            return None
+        context, begun, space = _context(before)
+        statement, answer = self._answer(context, *self._evidence.for_draft(uri))
+        if statement is None or answer.figure is None:
+            return None
+        opening = _opening(statement, answer.figure, context)
+        if opening is None:
+            return None
+        style = _style(context, answer.figure)
+        ending = f" to {write(answer.high_end, style)}" if answer.high_end else ""
+        if statement.lead[:1] == ("between",):
+            ending = ending.replace(" to ", " and ")
+        for spelling in spellings(answer.figure, style):
+            whole = f"{opening if not begun or opening == '-' else ''}{spelling}{ending}"
+            if whole.startswith(begun):
+                rest = whole[len(begun) :]
+                return SourcedFigure(space + rest, answer.candidates[0]) if rest else None
+        return None
+
+    def candidates(self, before: str, uri: str | None) -> list[Fact]:
+        """The facts that could go next, even where they disagree."""
+        if not _cue(before):
+            return []
+        return list(self._answer(_context(before)[0], *self._evidence.for_draft(uri))[1].candidates)
+
+
+def _cue(before: str) -> Cue:
+    lead, begun = split_begun_figure(before[-_CUE_LENGTH:].rpartition("\n\n")[2])
+    cue = cue_at_end(lead)
+    return Cue.STRONG if begun and (cue or not begun[0].isdigit()) else cue
+
+
+def _context(before: str) -> tuple[str, str, str]:
+    """The prose up to the figure's place, what has been typed of the figure, and the space still to be typed."""
+    cut = max(0, len(before) - _LOOK_BACK)
+    if cut and (line_end := before.find("\n", cut, len(before) - _CUE_LENGTH)) >= 0:
+        cut = line_end
+    starts = {0, before.rfind("\n# ", 0, cut) + 1, before.rfind("\n#", 0, cut) + 1} if cut else set()
+    headings = "".join(before[start : start + 200].partition("\n")[0] + "\n\n" for start in sorted(starts))
+    lead, begun = split_begun_figure(headings.replace("---\n", "") + before[cut:])
+    space = "" if begun or lead[-1:] in " \n(-–*~" else " "
+    return prose_of(lead + space), begun, space
+
+
+def _look_up(context: str, verifier: Verifier, exclude_uri: str | None) -> tuple[Statement | None, Answer]:
+    from truenib.index.verify.claim import read_open_claim
+    from truenib.index.verify.setting import walk
+    from truenib.index.verify.verifier import Answer
+
+    last = deque(walk(context, verifier.companies), maxlen=1)
+    if not last:
+        return None, Answer()
+    start, _, setting = last[0]
+    claim = read_open_claim(re.sub(r"\s", " ", context[start:]), setting, verifier.companies)
+    return claim.statement, verifier.answer(claim, exclude_uri)
+
+
+def _opening(statement: Statement, figure: Figure, context: str) -> str | None:
+    """What must stand before the figure for the sentence to be true. None if nothing would make it so."""
+    if figure.negative and not statement.loss and not (statement.role is Role.CHANGE and statement.direction):
+        return "-"
+    hedged = re.search(r"(?:than|over|under|least|above|below|about|around|nearly|ly|additional|\ban?) $", context)
+    return "" if hedged else _BOUNDS.get(figure.bound, "")
+
+
+def _style(context: str, figure: Figure) -> Style | None:
+    models = (example for example in reversed(find_figures(context)) if can_be_model(example, figure))
+    return next(filter(None, (style_of(example, context) for example in models)), None)
