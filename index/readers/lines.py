@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from truenib.index.readers.blocks import Block, Cell, Layout, Paragraph, Row, Table
 from truenib.index.readers.tables.cells import joined
 from truenib.index.readers.tables.units import is_note
 from truenib.index.readers.tables.values import is_period, is_placeholder, value_of, year_of
+from truenib.index.readers.wrapping import LIST_ITEM, is_unfinished, looks_like_heading, unwrapped
 
-LIST_ITEM = re.compile(r"(?:[-*+–]\s|[•·●▪◦‣]|(?:\d{1,2}|[a-z])[.)]\s|\(\d{1,2}\) [A-Z])")
-_UNFINISHED = re.compile(r"(?:[,$]|\b(?:a|an|the|of|to|in|on|at|by|for|from|with|and|or|was|were|is|are|than))$")
-_WIDTHS_OF_WRAPPED_TEXT = range(30, 201)
-_LONGEST_HEADING = 80
 _MOST_LINES_BETWEEN_ROWS = 5
 
 
@@ -43,7 +39,7 @@ def blocks_of(lines: list[Line]) -> Iterator[Block]:
 
 def with_implied_headings(blocks: list[Block]) -> list[Block]:
     """Marks as a heading each short line without a stop that introduces running text or a table."""
-    brief = [isinstance(block, Paragraph) and _looks_like_heading(block.text) for block in blocks]
+    brief = [isinstance(block, Paragraph) and looks_like_heading(block.text) for block in blocks]
     return [
         replace(block, heading=True)
         if isinstance(block, Paragraph)
@@ -55,45 +51,10 @@ def with_implied_headings(blocks: list[Block]) -> list[Block]:
     ]
 
 
-def _looks_like_heading(text: str) -> bool:
-    return (
-        len(text) <= _LONGEST_HEADING and text[:1].isupper() and not re.search(r"[.,;!?\"”]$|: |[a-z]:$|[$€£%]", text)
-    )
-
-
 def _paragraphs(lines: list[Line]) -> Iterator[Paragraph]:
     starts = [number for number, line in enumerate(lines) if line.set_apart or not number]
     for start, end in pairwise([*starts, len(lines)]):
-        run = lines[start:end]
-        texts = [line.text for line in run]
-        width = max(map(len, texts))
-        first = 0
-        for number in range(1, len(run) + 1):
-            if number == len(run) or not _is_wrapped(texts[number - 1], texts[number], width):
-                yield _unwrapped(run[first], texts[first:number])
-                first = number
-
-
-def _is_wrapped(line: str, following: str, width: int) -> bool:
-    unfinished = bool(_UNFINISHED.search(line[-8:]))
-    if LIST_ITEM.match(following):
-        return unfinished and following[0].isdigit() and not line.endswith((",", "and", "or"))
-    if is_note(following) and following.startswith("("):
-        return unfinished
-    if unfinished or (following[0].islower() and not line.endswith((".", ":"))):
-        return True
-    next_word_did_not_fit = len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width
-    titles = _looks_like_heading(line) and all(word[0].isupper() or len(word) < 4 for word in line.split())
-    return width in _WIDTHS_OF_WRAPPED_TEXT and next_word_did_not_fit and not titles
-
-
-def _unwrapped(first: Line, texts: list[str]) -> Paragraph:
-    # A soft hyphen goes with the line break; a hard one, as in "year-end", stays.
-    glued = [
-        text[:-1] if text.endswith("\xad") else text if re.search(r"\w-$", text[-2:]) else f"{text} " for text in texts
-    ]
-    wraps = tuple(accumulate(map(len, glued[:-1])))
-    return Paragraph("".join(glued).rstrip(), first.number, first.page, ocr=first.ocr, wraps=wraps)
+        yield from unwrapped([Paragraph(line.text, line.number, line.page, ocr=line.ocr) for line in lines[start:end]])
 
 
 def _table_ranges(lines: list[Line]) -> Iterator[tuple[int, int]]:
@@ -165,7 +126,7 @@ def _rows(lines: list[Line]) -> Iterator[Row]:
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         first, *rest = line.cells
         label = replace(first, text=f"{carried} {first.text}".lstrip())
-        wrapped = following and (following.text[0].islower() or _UNFINISHED.search(first.text))
+        wrapped = following and (following.text[0].islower() or is_unfinished(first.text))
         if not rest and wrapped and not first.text.endswith(":") and not is_period(first.text):
             carried = label.text
         else:

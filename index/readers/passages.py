@@ -23,14 +23,14 @@ _LIST_MARK = re.compile(r"(?:[-*+–·‣]|\d{1,2}[.)])\s+")
 def document_of(content: Content, uri: str, name: str) -> Document:
     """`name` serves as the title if the content has none."""
     passages = list(content.passages)
-    for passage in _passages(content.blocks):
+    for passage in passages_of(content.blocks):
         passages.append(passage)
         if len(passages) > MOST_PASSAGES:
             raise SourceError(f"it holds more than the limit of {MOST_PASSAGES:,} facts; split it into smaller files")
     if not passages:
         raise SourceError("it holds no text")
     first = content.blocks[0] if content.blocks else None
-    opening = first.text if isinstance(first, Paragraph) and first.heading else None
+    opening = first.text if isinstance(first, Paragraph) and first.heading and not first.cell else None
     title = " ".join((content.title or opening or name).split())[:_LONGEST_TITLE]
     return Document(uri, title, tuple(passages), content.date, content.company, content.tickers)
 
@@ -45,7 +45,7 @@ def items_of(blocks: list[Block]) -> Iterator[Paragraph | Passage]:
             yield from read_table(block, contexts[number])
 
 
-def _passages(blocks: list[Block]) -> Iterator[Passage]:
+def passages_of(blocks: list[Block]) -> Iterator[Passage]:
     heading = ""
     only_headings = all(isinstance(block, Paragraph) and block.heading for block in blocks)
     for item in items_of(blocks):
@@ -64,4 +64,5 @@ def _sentences(paragraph: Paragraph, heading: str) -> Iterator[Passage]:
         text = paragraph.text[mark.end() if mark else start : end]
         if _TWO_WORDS.search(text):
             line = paragraph.line and paragraph.line + bisect_right(paragraph.wraps, start)
-            yield Passage(text, heading, line, paragraph.page, paragraph.cell, paragraph.ocr)
+            page = paragraph.page and paragraph.page + bisect_right(paragraph.turns, start)
+            yield Passage(text, heading, line, page, paragraph.cell, paragraph.ocr)

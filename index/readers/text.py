@@ -5,13 +5,14 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import count, groupby, repeat
 
 from charset_normalizer import from_bytes
 
 from truenib.index.document import SourceError
 from truenib.index.readers.blocks import Block, Cell, Content, Layout, Paragraph, Row, Table, grid_cells
-from truenib.index.readers.lines import LIST_ITEM, Line, blocks_of, with_implied_headings
+from truenib.index.readers.lines import Line, blocks_of, with_implied_headings
+from truenib.index.readers.wrapping import LIST_ITEM
 
 _FRONT_MATTER = re.compile(r"---\n(\w+:.*?)\n(?:---|\.\.\.)$", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"""^(title|date|company): *["']?(.+?)["']? *$""", re.MULTILINE)
@@ -62,11 +63,12 @@ def read_markdown(data: bytes) -> Content:
     return Content(text_blocks(text), fields.get("title"), date[0] if date else None, fields.get("company"))
 
 
-def text_blocks(text: str) -> list[Block]:
+def text_blocks(text: str, first_line: int | None = 1) -> list[Block]:
     # Not splitlines(): editors do not count form feeds and the like as line ends.
     lines = text.replace("\xa0", " ").replace("\u200b", "").split("\n")
     blocks: list[Block] = []
-    for kind, run in groupby(zip(_kinds(lines), range(1, len(lines) + 1), lines, strict=True), lambda item: item[0]):
+    numbers = count(first_line) if first_line else repeat(None)
+    for kind, run in groupby(zip(_kinds(lines), numbers, lines, strict=False), lambda item: item[0]):
         numbered = [(number, line) for _, number, line in run]
         if kind == "heading":
             blocks += (Paragraph(" ".join(line.strip("# ").split()), n, heading=True) for n, line in numbered)
@@ -104,7 +106,7 @@ def _delimiter(line: str) -> str:
     return "\t" if "\t" in line.strip() and not LIST_ITEM.match(line.lstrip()) else ""
 
 
-def _delimited_table(numbered: list[tuple[int, str]], delimiter: str) -> Table:
+def _delimited_table(numbered: list[tuple[int | None, str]], delimiter: str) -> Table:
     rows = []
     ruled = False
     for number, line in numbered:
@@ -120,7 +122,7 @@ def _delimited_table(numbered: list[tuple[int, str]], delimiter: str) -> Table:
     return Table(tuple(rows), Layout.GRID if even and (ruled or has_gaps) else Layout.RAGGED, headed=ruled)
 
 
-def _laid_out(numbered: list[tuple[int, str]]) -> Iterator[Line]:
+def _laid_out(numbered: list[tuple[int | None, str]]) -> Iterator[Line]:
     set_apart = True
     for number, line in numbered:
         spaced = _DOT_LEADER.sub(lambda dots: " " * len(dots[0]), line.expandtabs())

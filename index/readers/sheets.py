@@ -1,0 +1,63 @@
+"""Excel workbooks, with each value as the sheet shows it."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from contextlib import closing
+from typing import Any
+
+import openpyxl
+from openpyxl.utils import get_column_letter, quote_sheetname
+
+from truenib.index.readers.blocks import Block, Cell, Content, Paragraph, Row, Table
+from truenib.index.readers.limits import check_cells, office_package
+from truenib.index.readers.number_formats import displayed
+
+# openpyxl warns of every feature that it would lose on saving, which is never done here.
+warnings.filterwarnings("ignore", module=r"openpyxl\.")
+
+_DEFAULT_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja) ?\d*")
+_LONGEST_SHEET_NAME = 31
+
+
+def read_sheets(data: bytes) -> Content:
+    blocks: list[Block] = []
+    count = 0
+    with closing(openpyxl.load_workbook(office_package(data), read_only=True, data_only=True)) as workbook:
+        for sheet in workbook.worksheets:
+            if sheet.sheet_state != "visible":
+                continue
+            sheet.reset_dimensions()  # the size that a file declares is often wrong
+            rows: list[Row] = []
+            for number, values in enumerate(sheet.iter_rows(), 1):
+                row = _row(values, sheet.title, number)
+                check_cells(count := count + max(len(row.cells), len(values) // 10), len(row.cells))
+                if row.cells or (rows and rows[-1].cells):
+                    rows.append(row)
+            # A name of the greatest length was cut short, and the sheet's first cell has it in full.
+            if len(sheet.title) < _LONGEST_SHEET_NAME and not _DEFAULT_NAME.fullmatch(sheet.title):
+                blocks.append(Paragraph(sheet.title, heading=True, cell=sheet.title))
+            blocks.append(Table(tuple(rows), headed=True))
+    return Content(blocks, **_filer(blocks))
+
+
+def _row(values: tuple[Any, ...], sheet: str, number: int) -> Row:
+    cells = tuple(
+        Cell(text, column, column + 1)
+        for column, cell in enumerate(values)
+        if cell.value is not None and (text := displayed(cell.value, cell.number_format).strip())
+    )
+    if not cells:
+        return Row(())
+    first, last = (get_column_letter(int(cell.right)) for cell in (cells[0], cells[-1]))
+    span = f"{first}{number}" if first == last else f"{first}{number}:{last}{number}"
+    return Row(cells, reference=f"{sheet if sheet.isalnum() else quote_sheetname(sheet)}!{span}")
+
+
+def _filer(blocks: list[Block]) -> dict[str, Any]:
+    """EDGAR's Financial_Report.xlsx names the company on its cover sheet."""
+    cover = next((block.rows for block in blocks if isinstance(block, Table)), ())
+    fields = {row.cells[0].text: row.cells[1].text for row in reversed(cover[:100]) if len(row.cells) > 1}
+    ticker = fields.get("Trading Symbol")
+    return {"company": fields.get("Entity Registrant Name"), "tickers": (ticker,) if ticker else ()}
