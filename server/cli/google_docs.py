@@ -1,4 +1,4 @@
-"""`truenib google-docs`."""
+"""`truenib docs`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import typer
 from truenib.server.addins.google_docs import write_project
 
 
-def google_docs(
+def docs(
     folder: Annotated[Path, typer.Argument(help="Where to write the project.")] = Path("truenib-sidebar"),
 ) -> None:
     """Write the Apps Script project for the Google Docs sidebar, and print how to install it."""
