@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -46,9 +48,16 @@ class Catalog:
     def by_uri(self) -> dict[str, StoredDocument]:
         return {document.uri: document for document in self.documents.values()}
 
+    @cached_property
+    def _by_spelling(self) -> dict[str, StoredDocument]:
+        return {_spelling(document.uri): document for document in self.documents.values()}
+
+    def document_at(self, uri: str | None) -> StoredDocument | None:
+        return self._by_spelling.get(_spelling(uri)) if uri else None
+
     def scope(self, query: Query, exclude_uri: str | None) -> Scope:
         """The documents about the query's companies, and the passages elsewhere that mention them."""
-        excluded = self.by_uri.get(exclude_uri or "")
+        excluded = self.document_at(exclude_uri)
         if not query.companies:
             return Scope(self.size, mask=~self._mask([excluded]) if excluded else None)
         about = [self.documents[n] for company in query.companies for n in company.documents if n in self.documents]
@@ -73,6 +82,11 @@ class Catalog:
         for document in documents:
             mask[document.passages.start : document.passages.stop] = True
         return mask
+
+
+def _spelling(uri: str) -> str:
+    """Editors escape a path's characters, and case its drive letter, each in their own way."""
+    return re.sub(r"^file:///[A-Z]:", lambda drive: drive[0].lower(), unquote(uri))
 
 
 def _name_terms(name: str) -> list[str]:

@@ -22,7 +22,7 @@ from truenib.index.store.terms import terms_of
 from truenib.index.store.vectors import Embedder, Vectors
 
 BY_KEYWORDS, BY_VECTOR = 40, 20  # candidates
-SCORE_SPREAD = 1.2  # a passage this far below the best is not worth showing beside it
+SCORE_SPREAD = 1.8  # a passage this far below the best is not worth showing beside it
 HEADLINE_MEASURES = ("revenue", "net income", "earnings per share", "operating income", "operating cash flow")
 
 
@@ -61,7 +61,6 @@ class FactIndex:
         *,
         companies: Sequence[Company] | None = None,
         exclude_uri: str | None = None,
-        rerank: bool = True,
         strict: bool = True,
     ) -> list[Hit]:
         """Best first. Without `strict`, weak matches and near-duplicates stay in."""
@@ -132,7 +131,7 @@ class FactIndex:
         later: list[Hit] = []
         for name in HEADLINE_MEASURES:
             terms = tuple(terms_of(name))
-            asked = replace(query, topic=name, terms=terms, measures={find_measures(name)[0].measure: frozenset(terms)})
+            asked = replace(query, topic=name, terms=terms, measures={find_measures(name)[0].measure: terms})
             ranked = self._ranked(asked, catalog, exclude_uri)
             stating = [one for one in ranked if one.signals["measure"] and one.signals["figure"]]
             hits = list(self._hits(asked, stating[:1], strict=False))

@@ -21,7 +21,7 @@ class Query:
     periods: tuple[Period, ...]
     topic: str  # the text without its companies and periods
     terms: tuple[str, ...]  # of the topic, in order
-    measures: dict[Measure, frozenset[str]]  # with the terms that name each
+    measures: dict[Measure, tuple[str, ...]]  # with the terms that name each
 
     @property
     def possible_names(self) -> set[str]:
@@ -50,5 +50,5 @@ def parse(text: str, known: Companies, companies: Sequence[Company] | None = Non
         tuple(dict.fromkeys(found.period for found in periods if found.period.year or found.period.months)),
         topic,
         tuple(terms_of(topic)[:MOST_TERMS]),
-        {found.measure: frozenset(terms_of(topic[found.start : found.end])) for found in find_measures(topic)},
+        {found.measure: tuple(terms_of(topic[found.start : found.end])) for found in find_measures(topic)},
     )

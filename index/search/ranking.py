@@ -6,23 +6,26 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from truenib.index.figures.finding import find_figures
-from truenib.index.figures.measures import find_measures, measure_of_concept
+from truenib.index.figures.measures import Measure, find_measures, measure_of_concept
 from truenib.index.figures.periods import find_periods
 from truenib.index.search.query import Query
 from truenib.index.search.timing import best_agreement, moment, reported_period, written
 from truenib.index.store.records import StoredDocument, StoredPassage
+from truenib.index.store.terms import terms_of
 
 USUAL_TERMS = 18  # in a passage
+SHORT_QUERY = 6  # terms
 WEIGHTS = {
-    "words": 1.0,  # the share of the query's terms that the passage holds, by their rarity
-    "phrases": 0.3,  # the share of its pairs of adjacent terms
-    "meaning": 0.8,  # the cosine of their vectors
+    "words": 1.5,  # the share of the query's terms that the passage holds, by their rarity
+    "phrases": 0.65,  # the share of its pairs of adjacent terms
+    "opening": 0.3,  # it begins with them, so they are what it is about
+    "meaning": 0.45,  # the cosine of their vectors
     "measure": 0.3,  # it names the measure, by any of its names
     "label": 0.6,  # the query names all of a reported value's label: "revenue" does not ask for "deferred revenue"
     "figure": 0.3,  # it gives a figure, where the query asks about a measure
     "own": 0.3,  # its document is about the company, and does not just mention it
     "reported": 0.5,  # its document reports on the period
-    "period": 0.2,  # it names the period itself
+    "period": 0.4,  # it names the period itself
     "latest": 0.3,
 }
 
@@ -44,8 +47,11 @@ def rank(query: Query, weights: dict[str, float], candidates: list[Candidate]) -
         _match_setting(query, candidate)
     if not any(period.year for period in query.periods):
         _favour_latest(candidates)
+    # A short query that names a measure asks for its figure. In a long one the measure is one topic among several.
+    focus = min(1, SHORT_QUERY / max(len(query.terms), 1))
+    worth = WEIGHTS | {name: WEIGHTS[name] * focus for name in ("measure", "figure", "opening", "period")}
     for candidate in candidates:
-        candidate.score = sum(WEIGHTS[name] * value for name, value in candidate.signals.items())
+        candidate.score = sum(worth[name] * value for name, value in candidate.signals.items())
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
@@ -58,29 +64,38 @@ def is_relevant(candidate: Candidate) -> bool:
 
 def _match_words(query: Query, weights: dict[str, float], candidate: Candidate) -> None:
     stored, signals = candidate.stored, candidate.signals
-    terms = stored.terms.split()
-    if stored.series:
-        reported = measure_of_concept(stored.passage.readings[0].concept or "")
-        measures = query.measures.keys() & {reported}
-    else:
-        measures = query.measures.keys() & {found.measure for found in find_measures(stored.passage.text)}
+    terms, measures = _in_the_words_of(query, stored)
     asked = set(query.terms)
-    held = asked.intersection(terms).union(*(query.measures[measure] for measure in measures))
+    held = asked.intersection([*terms, *stored.terms.split()])
     around = asked.intersection(stored.context.split()) - held
     total = sum(weights[term] for term in asked) or 1
     in_text, in_context = (sum(weights[term] for term in found) / total for found in (held, around))
     pairs = set(pairwise(query.terms))
     candidate.coverage = in_text + in_context
-    signals["words"] = in_text * 2.2 / (1.6 + 0.6 * len(terms) / USUAL_TERMS) + in_context / 2
+    signals["words"] = in_text / (0.8 + 0.2 * len(terms) / USUAL_TERMS) + in_context / 3
     signals["phrases"] = len(pairs.intersection(pairwise(terms))) / max(len(pairs), 1)
+    signals["opening"] = next((1 / place for place, term in enumerate(terms, 1) if term in held), 0)
     signals["meaning"] = candidate.cosine
     signals["measure"] = len(measures) / max(len(query.measures), 1)
+    signals["figure"] = bool(query.measures and (stored.passage.readings or find_figures(stored.passage.text)))
     if stored.series:
-        named = 1.0 if measures else len(asked.intersection(terms)) / len(set(terms))
-        signals["label"] = 2 * named - 1.5
-        signals["figure"] = bool(query.measures)
+        signals["label"] = 2 * len(asked.intersection(terms)) / len(set(terms)) - 1.5
+
+
+def _in_the_words_of(query: Query, stored: StoredPassage) -> tuple[list[str], set[Measure]]:
+    """A passage's terms, with each of the query's measures called as the query calls it; and those measures."""
+    if stored.series:
+        reported = measure_of_concept(stored.passage.readings[0].concept or "")
+        if reported and reported in query.measures:
+            return list(query.measures[reported]), {reported}
     elif query.measures:
-        signals["figure"] = bool(stored.passage.readings or find_figures(stored.passage.text))
+        text, reached, terms = stored.passage.text, 0, []
+        if mentions := [found for found in find_measures(text) if found.measure in query.measures]:
+            for mention in mentions:
+                terms += [*terms_of(text[reached : mention.start]), *query.measures[mention.measure]]
+                reached = mention.end
+            return terms + terms_of(text[reached:]), {mention.measure for mention in mentions}
+    return stored.terms.split(), set()
 
 
 def _match_setting(query: Query, candidate: Candidate) -> None:

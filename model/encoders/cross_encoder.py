@@ -13,7 +13,6 @@ from truenib.model.gpu import has_cuda
 from truenib.model.prepared import Report, prepared
 from truenib.model.priority import yield_to_keystrokes
 
-RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 LONGEST_PAIR = 256  # tokens
 BATCH_TOKENS = 192  # small, so that a keystroke never shares the cores for long and little is padding
 

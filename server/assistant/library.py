@@ -99,7 +99,10 @@ class Library:
 
     def add_upload(self, name: str, data: bytes, uri: str | None = None) -> Outcome:
         """`uri` only identifies the source. It is never opened, not even by a refresh."""
-        return self._take(lambda intake: intake.upload(name, data, uri or f"upload:{quote(name)}"), None)
+        with _explained():
+            held = self.index.catalog.document_at(uri)
+        identity = held.uri if held else uri or f"upload:{quote(name)}"
+        return self._take(lambda intake: intake.upload(name, data, identity), None)
 
     def refresh(self, report: Report | None = None) -> Outcome:
         return self._take(lambda intake: intake.refresh(), report)

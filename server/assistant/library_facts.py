@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from truenib.index.fact import Fact
 from truenib.index.figures.periods import find_periods
 from truenib.index.sentences import sentence_at
+from truenib.server.assistant.checking import checker_of
 from truenib.server.assistant.library import Library
 from truenib.server.assistant.markup import in_prose
 
@@ -34,6 +35,7 @@ class Nearby:
     end: int
     facts: list[Fact] = field(default_factory=list)
     missing_company: MissingCompany | None = None
+    verdict: str = ""  # what the checker says of the figure there
 
 
 def facts_at(library: Library, text: str, offset: int, uri: str, limit: int = FACTS_AT_CURSOR) -> Nearby:
@@ -56,7 +58,7 @@ def facts_at(library: Library, text: str, offset: int, uri: str, limit: int = FA
 
 
 def facts_on_hover(library: Library, text: str, offset: int, uri: str) -> Nearby:
-    """A company's headline facts over its name, and elsewhere the facts for the sentence."""
+    """Over a company its headline facts, over a checked figure its sources, and elsewhere the sentence's facts."""
     start, end = sentence_at(text, offset)
     if not start <= offset < end or not in_prose(text, offset):
         return Nearby(offset, offset)
@@ -64,6 +66,8 @@ def facts_on_hover(library: Library, text: str, offset: int, uri: str) -> Nearby
         if mention.start <= offset - start < mention.end:
             hits = library.index.search("", FACTS_ON_HOVER, companies=[mention.company], exclude_uri=uri)
             return Nearby(start + mention.start, start + mention.end, [hit.fact for hit in hits])
+    if (finding := checker_of(library).finding_at(text, offset, uri)) and finding.facts:
+        return Nearby(finding.start, finding.end, list(finding.facts[:FACTS_ON_HOVER]), verdict=finding.message)
     return facts_at(library, text, offset, uri, FACTS_ON_HOVER)
 
 

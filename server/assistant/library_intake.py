@@ -30,6 +30,7 @@ class Outcome:
     unchanged: int = 0
     removed: int = 0  # files that are no longer in their folder
     failures: list[Failure] = field(default_factory=list)
+    skipped: list[Failure] = field(default_factory=list)  # pages that a site or a feed only pointed to
 
 
 class Intake:
@@ -95,7 +96,8 @@ class Intake:
                 self._report(f"Fetched {result.document.uri}")
                 self._put_fetched(result.document, origin, result.validators.to_json())
             elif isinstance(result, Failed):
-                self.outcome.failures.append(Failure(result.uri, result.reason))
+                noted = self.outcome.skipped if result.linked else self.outcome.failures
+                noted.append(Failure(result.uri, result.reason))
             else:
                 self._note_unchanged(result.uri, origin)
 

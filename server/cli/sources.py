@@ -71,6 +71,8 @@ def remove(places: Annotated[list[str], typer.Argument(metavar="PATH_OR_URL...",
 
 
 def _summarise(outcome: Outcome) -> None:
+    for page in outcome.skipped:
+        show(f"Skipped {page.source}: {page.reason}", True)
     for failure in outcome.failures:
         show(f"{failure.source}: {failure.reason}", True)
     others = {"unchanged": outcome.unchanged, "removed": outcome.removed, "failed": len(outcome.failures)}

@@ -90,6 +90,8 @@ def register(connection: Connection) -> None:
 
 
 def _markdown(nearby: Nearby) -> str:
+    if nearby.verdict:  # it quotes the sources
+        return "\n\n".join([_escaped(nearby.verdict), *dict.fromkeys(map(_source_link, nearby.facts))])
     return "\n\n".join(f"> {_escaped(fact.text)}\n\n{_source_link(fact)}" for fact in nearby.facts)
 
 
