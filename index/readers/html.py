@@ -28,11 +28,12 @@ _UNREAD = {"head", "script", "style", "noscript", "template", "svg", "nav", "sel
 _INVISIBLE = re.compile(r"display: ?none", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align: ?super|(?<!-)top: ?-\d")
 _NOTE_MARK = re.compile(r"[\s\d,()\[\]*†‡]{1,12}|\(?[a-h]\)?")
+_EDGAR_WRAPPER = re.compile(r"\A<DOCUMENT>.{0,500}?<TEXT>", re.DOTALL)
 _LONGEST_CELL = 1500
 
 
 def read_html(data: bytes) -> Content:
-    root = parse(decode(data))
+    root = parse(_EDGAR_WRAPPER.sub(lambda wrapper: "\n" * wrapper[0].count("\n"), decode(data)))
     base = "".join(root.xpath("//base/@href")[:1])
     links = tuple(_under(base, link) for link in root.xpath("//a[not(contains(@rel, 'nofollow'))]/@href"))
     title, date = title_of(root), published_on(root)

@@ -71,7 +71,7 @@ def _table_ranges(lines: list[Line]) -> Iterator[tuple[int, int]]:
         start = first
         for number in range(first - 1, max(done, first - 12) - 1, -1):
             line = lines[number]
-            if line.page != lines[first].page or line.text.endswith(".") or _runs_across(line, lines[first], edge):
+            if line.text.endswith(".") or _runs_across(line, lines[first], edge):
                 break
             if _heads_columns(line, lines[first], edge):
                 start = number
@@ -97,8 +97,8 @@ def _values_edge(row: Line) -> float:
 
 
 def _same_table(lines: list[Line], edge: float) -> bool:
-    first, *between, last = lines
-    if first.page != last.page or len(between) > _MOST_LINES_BETWEEN_ROWS:
+    first, *between, _ = lines
+    if len(between) > _MOST_LINES_BETWEEN_ROWS:
         return False
     return not any(
         line.text.endswith(".") or _runs_across(line, first, edge) or _heads_columns(line, first, edge)
@@ -126,7 +126,7 @@ def _rows(lines: list[Line]) -> Iterator[Row]:
     for line, following in zip(lines, [*lines[1:], None], strict=True):
         first, *rest = line.cells
         label = replace(first, text=f"{carried} {first.text}".lstrip())
-        wrapped = following and (following.text[0].islower() or is_unfinished(first.text))
+        wrapped = following and (following.text[0].islower() or is_unfinished(first.text.lower()))
         if not rest and wrapped and not first.text.endswith(":") and not is_period(first.text):
             carried = label.text
         else:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from copy import deepcopy
 
@@ -10,6 +12,9 @@ from lxml.html import HtmlElement
 
 from truenib.index.readers.blocks import Block, Paragraph
 from truenib.index.readers.tables.parts import has_values
+
+# Trafilatura's own downloader, which is never used here, complains on import.
+warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
 
 _SHINGLE = 3
 _WORD = re.compile(r"[^\W\d]+")  # digits are left out, since footnote marks have been dropped on one side only
@@ -25,6 +30,8 @@ def main_blocks(root: HtmlElement, blocks: list[Block]) -> list[Block]:
     lines = [_words(line) for line in article.split("\n")]
     whole_lines = set(lines)
     shingles = set(_shingles(tuple(word for line in lines for word in line)))
+    for words in _rest_of_article(root, whole_lines):
+        shingles.update(_shingles(words))
 
     def belongs(block: Block) -> bool:
         if not isinstance(block, Paragraph) and sum(map(has_values, block.rows)) > 1:
@@ -41,6 +48,16 @@ def main_blocks(root: HtmlElement, blocks: list[Block]) -> list[Block]:
         introduces = not isinstance(blocks[number + 1], Paragraph) or (isinstance(block, Paragraph) and block.heading)
         kept[number] |= introduces and kept[number + 1]
     return [block for block, keep in zip(blocks, kept, strict=True) if keep]
+
+
+def _rest_of_article(root: HtmlElement, chosen: set[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    """Of an article that advertisements cut into several containers, Trafilatura takes only one."""
+    by_container: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
+    for paragraph in root.xpath("//*[@class]/p[not(@class)]"):
+        by_container[paragraph.getparent().get("class")].append(_words(paragraph.text_content()))
+    for paragraphs in by_container.values():
+        if sum(len(words) for words in paragraphs if words in chosen) > sum(map(len, chosen)) / 2:
+            yield from paragraphs
 
 
 def title_of(root: HtmlElement) -> str | None:

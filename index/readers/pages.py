@@ -66,6 +66,16 @@ def blocks_of_pages(pages: list[Page]) -> list[Block]:
     return with_implied_headings(list(blocks_of(lines)))
 
 
+def headline_of(page: Page) -> str | None:
+    """The words in the largest type, if that stands out from the rest."""
+    runs = [run for run in page.runs if re.search(r"[^\W\d]{3}", run.text)]
+    largest = max((run.height for run in runs), default=0)
+    if page.ocr or not runs or largest < 1.2 * median(run.height for run in runs):
+        return None
+    headline = " ".join([run.text for run in runs if run.height > 0.95 * largest][:3])
+    return headline if " " in headline else None
+
+
 def _cells(words: list[Cell], height: float) -> tuple[Cell, ...]:
     """A gap wider than any space parts cells; so does a smaller one between two numbers, or a row of dots."""
     cells: list[Cell] = []

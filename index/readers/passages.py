@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from truenib.index.document import Document, Passage, SourceError
 from truenib.index.readers.blocks import Block, Content, Paragraph
@@ -32,7 +33,19 @@ def document_of(content: Content, uri: str, name: str) -> Document:
     first = content.blocks[0] if content.blocks else None
     opening = first.text if isinstance(first, Paragraph) and first.heading and not first.cell else None
     title = " ".join((content.title or opening or name).split())[:_LONGEST_TITLE]
-    return Document(uri, title, tuple(passages), content.date, content.company, content.tickers)
+    return Document(
+        uri, title, tuple(passages), content.date, content.company or _registrant(passages), content.tickers
+    )
+
+
+def _registrant(passages: list[Passage]) -> str | None:
+    """The cover of an SEC filing prints the company's name above "(Exact name of registrant ...)"."""
+    for above, passage in pairwise(passages[:30]):
+        name, found, _ = passage.text.partition("(Exact name of ")
+        name = name.strip() or (passage.heading if passage.heading != above.heading else above.text)
+        if found and len(name) < 80:
+            return name
+    return None
 
 
 def items_of(blocks: list[Block]) -> Iterator[Paragraph | Passage]:

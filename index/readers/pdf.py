@@ -12,15 +12,12 @@ from truenib.index.document import SourceError
 from truenib.index.readers import ocr
 from truenib.index.readers.blocks import Cell, Content
 from truenib.index.readers.limits import MOST_PAGES
-from truenib.index.readers.pages import Page, Run, blocks_of_pages
+from truenib.index.readers.pages import Page, Run, blocks_of_pages, headline_of
 
 _PDFIUM = threading.Lock()  # the library may only be in use by one thread
 _WORD = re.compile(r"[^\s\x02]+\x02?")
 _FEWEST_WORDS = 8  # a scan may carry a stamp or a page number as text
 _OCR_PIXELS = 3500  # along the longer side: 300 dots an inch on A4
-_FILE_NAME = re.compile(
-    r"^Microsoft \w+ - |\.\w{3,4}$|^untitled|^[\d-]+$|^(?:document|powerpoint presentation)\d*$", re.I
-)
 # PDFium marks a hyphen at the end of a line with 2. Bullets come from symbol fonts' private code points.
 _PLAIN = str.maketrans(
     {
@@ -39,8 +36,8 @@ _PLAIN = str.maketrans(
 _LOST_LIGATURES = [
     (re.compile(pattern, re.IGNORECASE), letters)
     for pattern, letters in (
-        (r"(?<=[oeuai])\0(?=c|liat|rm(?<=a\0rm))", "ffi"),
-        (r"(?<=\b[oea])\0|(?<=di|su|bu)\0(?=[eu])|(?<=[a-z])\0(?=s?\b|ing\b)", "ff"),
+        (r"(?<=\b[oe])\0(?=c)|(?<=su|ra|di)\0(?=c)|(?<=\ba)\0(?=liat|rm)", "ffi"),
+        (r"(?<=\b[oea])\0|(?<=di|su|bu)\0(?=[eu])|(?<=[a-z])\0(?=(?:s|ing)?(?![a-z]))", "ff"),
         (r"\0(?=[aou]|e[cex]|ight|y)", "fl"),
         (r"\0(?=[a-z])", "fi"),
         (r"\0", ""),
@@ -64,8 +61,8 @@ def read_pdf(data: bytes) -> Content:
                 with closing(document[number]) as page:
                     bitmap = page.render(scale=_OCR_PIXELS / max(page.get_size()), grayscale=True)
                     pages[number] = ocr.recognise(bitmap.to_pil())
-        title = document.get_metadata_value("Title").strip()
-    return Content(blocks_of_pages(pages), None if _FILE_NAME.search(title) else title)
+    # The title in a PDF's properties is mostly a leftover of whatever printed it.
+    return Content(blocks_of_pages(pages), headline_of(pages[0]))
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:

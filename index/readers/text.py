@@ -14,6 +14,7 @@ from truenib.index.readers.blocks import Block, Cell, Content, Layout, Paragraph
 from truenib.index.readers.lines import Line, blocks_of, with_implied_headings
 from truenib.index.readers.wrapping import LIST_ITEM
 
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _FRONT_MATTER = re.compile(r"---\n(\w+:.*?)\n(?:---|\.\.\.)$", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"""^(title|date|company): *["']?(.+?)["']? *$""", re.MULTILINE)
 _HIDDEN = re.compile(r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
@@ -39,7 +40,9 @@ _LINE_BREAK = re.compile(r"\r\n?")
 
 def decode(data: bytes) -> str:
     """The text, with every line ending in a line feed."""
-    best = from_bytes(data, threshold=10, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"]).best()
+    # Left to rank them itself, the library reads a UTF-8 table full of "€m" as Windows-1252.
+    readings = from_bytes(data, threshold=10, cp_isolation=_ENCODINGS)
+    best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if best is None or "\0" in str(best):
         raise SourceError("it is not text in UTF-8, UTF-16 or Windows-1252")
     return _LINE_BREAK.sub("\n", str(best).removeprefix("\ufeff"))

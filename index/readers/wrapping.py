@@ -68,7 +68,8 @@ def _is_wrapped(line: str, following: str, width: int) -> bool:
     if unfinished or (following[0].islower() and not line.endswith((".", ":"))):
         return True
     next_word_did_not_fit = len(line) + 1 + len(following.partition(" ")[0]) > 0.8 * width
-    titles = looks_like_heading(line) and all(not word[0].islower() or len(word) < 4 for word in line.split())
+    capitalised = all(not word[0].islower() or len(word) < 4 for word in line.split())
+    titles = looks_like_heading(line) and (capitalised or (looks_like_heading(following) and len(line) < 60))
     return width in _WIDTHS_OF_WRAPPED_TEXT and next_word_did_not_fit and not titles
 
 

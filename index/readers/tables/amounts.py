@@ -12,19 +12,20 @@ from truenib.index.readers.tables.units import Units, units_in
 from truenib.index.readers.tables.values import SCALE_WORDS, SIGNS, Value, value_of, with_unit
 
 _KINDS = {
-    "percent": r"^%|%\)?$|\(%|% (?:of|change|growth|inc|var)|\bpercent(?:age)?\b|\bpct\b",
+    "percent": r"^%|(?<!\d)%\)?$|\(%|% (?:of|change|growth|inc|var)|\bpercent(?:age)?\b|\bpct\b",
     "shares": r"\(in shares\)|^(?:total |basic |diluted |common )*shares\b(?!.*(?:value|amount|cost))|\bshares$(?<!of shares)"
-    r"(?<!common shares)(?<!treasury shares)(?<!own shares)|number of (?:\w+ ){0,2}shares|shares (?:used|outstanding)|"
-    r"(?:weighted.|^)average\b[^,]* (?:shares|stock outstanding|units)\b",
+    r"(?<!common shares)(?<!treasury shares)(?<!own shares)|number of (?:\w+ ){0,2}shares|shares (?:used|outstanding|excluded|issuable)|"
+    r"(?:weighted.|^)average\b[^,]* (?:shares|stock(?: outstanding)?$|units)\b|^denominator|effect of dilutive|dilutive effect",
     "each": r"\bper\b(?! cent| annum| year| month)|/\s?share|\beps\b|\bprice$|\b(?:exercise|share|stock|average) price|"
     r"grant.date fair value",
     "count": r"\b(?:number|no\.) of\b|^#|\bratio\b|\(?\bin (?:years|days|months)\b|\((?:years|days|months)\)|^days\b|"
     r"^(?:[\w-]+ ){0,2}(?<!from )(?<!to )(?<!of )(?:employees|headcount|count|stores|units|units sold|customers|"
-    r"subscribers|members|users|locations|quantity|qty|rank)$|^(?:id|zip|years|life|term)$",
+    r"subscribers|members|users|locations|quantity|qty|rank)$|^(?:years|life|term)$",
 }
 _KIND_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _KINDS.items()}
 # "Common stock, $0.01 par value per share" and "Dividends ($0.50 per share)" label ordinary amounts.
 _QUOTED_TERMS = re.compile(r"\([^()]*\d[^()]*\)|[,;:–—-]? ?(?:[$€£] ?[\d.]|(?:no )?par value).*", re.IGNORECASE)
+_WORKINGS = re.compile(r"\b(?:used|for|numerator|denominator)\b", re.IGNORECASE)  # "Net income for basic EPS"
 _MOST_SHARES = 5e10
 
 
@@ -37,7 +38,7 @@ class Amount:
     def __str__(self) -> str:
         number, decimals = abs(self.printed.number), self.printed.decimals
         word = SCALE_WORDS.get(self.scale or 1)
-        digits = f"{number:{',' if self.unit or word or number >= 1e5 else ''}.{decimals}f}"
+        digits = f"{number:,.{decimals}f}"
         return with_unit(f"{digits} {word}" if word else digits, self.unit, self.printed.number < 0)
 
 
@@ -62,6 +63,7 @@ class ColumnAmounts:
         self._sign = signs.pop() if len(signs) == 1 else ""
         decimals = Counter(value.decimals for value in values if not value.percent)
         self._usual_decimals = decimals.most_common(1)[0][0] if decimals else 0
+        self._all_small = not self._sign and all(abs(value.number) < 1e3 for value in values)
         self._opening: Value | None = None
 
     def start_section(self) -> None:
@@ -102,14 +104,15 @@ class ColumnAmounts:
         small = abs(value.number) < 1e3
         for kind in (self._kind, kind_of(label), kind_of(section)):
             if kind == "each":
-                if (value.decimals and abs(value.number) < 1e4) or self._units.scale == 1 or kind != kind_of(section):
+                named = kind != kind_of(section) and not _WORKINGS.search(label)
+                if self._units.scale == 1 or value.decimals >= 2 or (named and (small or kind == self._kind)):
                     return kind
             elif kind and not value.sign and (kind != "percent" or small or kind == self._kind):
                 return kind
         opening = self._opening
-        if opening and opening.percent and opening.decimals == value.decimals and small and not value.sign:
-            return "percent"
-        return ""
+        alike = opening and opening.percent and opening.decimals == value.decimals and small and not value.sign
+        plausible = not self._own.scale and (self._all_small or value.decimals or (self._sign and section))
+        return "percent" if alike and plausible else ""
 
 
 def _share_scale(value: Value, units: Units) -> float | None:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from truenib.index.figures.periods import period_of
 from truenib.index.readers.blocks import Cell, Layout, Row
 from truenib.index.readers.tables.parts import Part, has_values, overlap
 from truenib.index.readers.tables.units import is_note, wording
 from truenib.index.readers.tables.values import is_period, is_placeholder, mentions_period, value_of, year_of
+
+_HEADS_VALUES = re.compile(r"number of|shares$|amount$|weighted|amortized cost|level 1", re.IGNORECASE)
 
 Group = list[int]  # neighbouring columns under one heading
 
@@ -27,6 +31,9 @@ class Column:
     def heading(self) -> str:
         words = [wording(text) for text in self.headings]
         return " ".join(word for number, word in enumerate(words) if word and word not in words[number + 1 :])
+
+    def widen(self, heading: Cell) -> None:
+        self.extent = Cell("", min(self.extent.left, heading.left), max(self.extent.right, heading.right))
 
     @cached_property
     def holds_amounts(self) -> bool:
@@ -57,8 +64,10 @@ class Columns:
         if layout is Layout.GRID:
             amounts = (n for n, column in enumerate(self.all) if column.texts and column.holds_amounts)
             self.label_width = next(amounts, 1)
+        self._above_title = False
         for row in reversed(part.header):
             self._read_headings(row)
+        self._date_repeated_headings()
         headings = [column.heading for column in self.all]
         self._period_columns = [
             number
@@ -95,13 +104,25 @@ class Columns:
     def _read_headings(self, row: Row) -> None:
         columns = self.all[self.label_width :]
         corner, cells = self._split_corner(list(row.cells), columns)
+        if self._layout is Layout.GRID and self._above_title:  # a sheet's links and remarks, not headings
+            self.captions[:0] = [cell.text for cell in row.cells if cell in corner or is_note(cell.text)]
+            return
+        if self._layout is not Layout.RAGGED or not any(wording(cell.text) for cell in cells):
+            cells = [cell for cell in cells if wording(cell.text) or is_note(cell.text)]
+        # "Year ended June 30, | 2023 | 2022"
+        if len(corner) == 1 and cells and is_period(corner[0].text) and not period_of(corner[0].text).year:
+            if all(is_period(wording(cell.text)) for cell in cells[:2]):
+                cells = [
+                    replace(c, text=f"{corner[0].text} {c.text}") if is_period(wording(c.text)) else c for c in cells
+                ]
         for cell in corner:
             if not cells and columns and is_period(cell.text) and _all_periods_or_none(columns):
                 cells = [Cell(cell.text, columns[0].extent.left, columns[-1].extent.right)]
-            elif len(corner) > 1:
+            elif len(corner) > 1 and not is_note(cell.text):
                 self.all[self._nearest(cell)].headings.insert(0, cell.text)
             else:
                 self.captions.insert(0, cell.text)
+                self._above_title |= not cells and bool(wording(cell.text)) and any(c.headings for c in columns)
         if not cells or not columns:
             return
         groups = self._groups(cells, columns)
@@ -115,6 +136,18 @@ class Columns:
         for cell, group in zip(cells, groups, strict=True):
             for number in group:
                 columns[number].headings.insert(0, cell.text)
+            if self._layout is Layout.DRAWN and len(group) == 1 and len(cells) > 1:
+                columns[group[0]].widen(cell)
+
+    def _date_repeated_headings(self) -> None:
+        """In "2023 | Change | 2022 | Change | 2021", each change belongs to the period on its left."""
+        seen = Counter(column.heading for column in self.all)
+        period = ""
+        for number, column in enumerate(self.all[self.label_width :]):
+            if mentions_period(column.heading) and (period or not number):
+                period = column.heading
+            elif period and (seen[column.heading] > 1 or (not column.headings and column.holds_percentages)):
+                column.headings.append(f"in {period}" if column.heading else period)
 
     def _split_corner(self, cells: list[Cell], columns: list[Column]) -> tuple[list[Cell], list[Cell]]:
         """Parts the cells that stand over the labels from those that head columns."""
@@ -125,7 +158,7 @@ class Columns:
             if len(cells) == 1:
                 in_corner = len(columns) > 1 and not mentions_period(first.text)
             else:
-                note = (is_note(first.text) or not wording(first.text)) and not is_note(cells[-1].text)
+                note = not wording(first.text) and not is_note(cells[-1].text)
                 lowest = not any(column.headings for column in columns)
                 named = not mentions_period(first.text) and all(is_period(cell.text) for cell in cells[1:])
                 in_corner = note or len(cells) > len(columns) or (lowest and named and len(cells) < len(columns))
@@ -165,6 +198,8 @@ class Columns:
 def _speaks_of_all(cell: Cell, touched: Group, below: list[str]) -> bool:
     """Tells "Years ended" from the first word of "Percent / change" and from "Restated"."""
     over_periods = all(is_period(below[number]) for number in touched)
+    if year_of(cell.text) and not any(below):  # the end of one wrapped date
+        return False
     return mentions_period(cell.text) or (over_periods and "restate" not in cell.text.lower() and len(touched) > 1)
 
 
@@ -215,7 +250,15 @@ def _counted(rows: list[Row], header: list[Row]) -> list[Cell]:
     widths = Counter(len(row.cells) - _is_label(row.cells[0]) for row in rows)
     widest = max((len(row.cells) for row in header), default=0)
     agreed = [width for width in widths if width in (widest, widest - 1)]
-    width = max(agreed) if agreed else max(widths, key=lambda width: (widths[width], width), default=0)
+    if (
+        widest in agreed
+        and header
+        and all(mentions_period(c.text) for c in max(header, key=lambda row: len(row.cells)).cells[:2])
+    ):
+        agreed = [widest]  # no heading over the labels
+    if header and _HEADS_VALUES.match(max(header, key=lambda row: len(row.cells)).cells[0].text):
+        return [Cell("", number, number + 1) for number in range(max([widest, *widths]) + 1)]
+    width = max(agreed or widths, key=lambda width: (widths[width], width), default=0)
     return [Cell("", number, number + 1) for number in range(width + 1)]
 
 

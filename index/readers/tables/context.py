@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from truenib.index.readers.blocks import Block, Paragraph, Table
-from truenib.index.readers.tables.units import Units, is_note, units_in, wording
+from truenib.index.readers.tables.units import Units, is_note, units_in, units_in_prose, wording
 from truenib.index.readers.tables.values import MONTH, SCALES, is_period
+from truenib.index.readers.wrapping import looks_like_heading
 from truenib.index.sentences import sentence_at
 
 _LINES_ABOVE = 5
@@ -20,6 +21,12 @@ _PERIOD = re.compile(
     r"(?:(?:\w+ quarter(?: of)?|q[1-4]) )?(?:fiscal (?:year )?|fy ?)(?:19|20)\d\d|q[1-4] (?:19|20)\d\d",
     re.IGNORECASE,
 )
+_INTRODUCTION = re.compile(
+    r"(?:The following(?: tables?)?|The tables? below|This table) (?:sets? (?:forth|out)|\w+) (?P<after>.+)|"
+    r"(?P<before>.+?) (?:(?:is|are|was|were)(?: \w+ed)? as follows|(?:is |are )?(?:consist|compris)\w* (?:of )?the following)"
+)
+_SUBJECT_END = re.compile(r"[,.;(] | \(|\.$| (?:as of|at|during|for (?:the|each|fiscal|\d+)|in (?:fiscal|\d+))\b")
+_RUNNING_HEAD = re.compile(r"notes to .*statements|table of contents", re.IGNORECASE)
 _YEARS = re.compile(r"\b(?:19|20)\d\d\b")
 _FOR_ALL_TABLES = re.compile(r"\btabular|\bin (?:the |all )?tables|\ball (?:\w+ )?(?:amounts|figures)", re.IGNORECASE)
 _DISTINCTIVE = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{2,3}\.\d+)(?<!000)(?<!\.0)(?![\d,]| ?%)")
@@ -51,8 +58,8 @@ def contexts_of(blocks: list[Block]) -> dict[int, Context]:
     otherwise = Units(None if sum(map(bool, stated.values())) >= 3 else 1.0)
     for number, block in enumerate(blocks):
         if isinstance(block, Paragraph):
-            if _FOR_ALL_TABLES.search(block.text) and units_in(block.text).scale:
-                otherwise = units_in(block.text)
+            if _FOR_ALL_TABLES.search(block.text) and units_in_prose(block.text).scale:
+                otherwise = units_in_prose(block.text)
             continue
         numbers = set() if stated[number] else _distinctive_numbers(block)
         votes = Counter(scale for digits in numbers for scale in scales_of_number.get(digits, ()))
@@ -78,16 +85,32 @@ def _context(above: list[Block]) -> Context:
         start, end = sentence_at(block.text, len(block.text))
         last = block.text[start:end]
         brief = len(block.text) <= _LONGEST_TITLE and not block.text.endswith((".", ":"))
+        names_it = block.heading or (brief and looks_like_heading(wording(block.text)))
         if block.heading or brief or is_note(block.text):
             units, period = units.over(units_in(block.text)), period or sole_period(block.text)
-            if not title and re.search(r"[^\W\d]{3}", wording(block.text)) and not is_period(block.text):
+            if (
+                names_it
+                and not title
+                and not _RUNNING_HEAD.search(block.text)
+                and re.search(r"[^\W\d]{3}", wording(block.text))
+                and not is_period(block.text)
+            ):
                 title = wording(block.text)[:_LONGEST_TITLE]
         elif introduction or title:
             break
         else:
             introduction, period = wording(last), period or sole_period(last)
-            units = units.over(units_in(last)).over(Units(units_in(block.text).scale))
-    return Context(title, introduction, period, units)
+            units = units.over(units_in_prose(last)).over(Units(units_in_prose(block.text).scale))
+    return Context(title or _subject_of(introduction), introduction, period, units)
+
+
+def _subject_of(introduction: str) -> str:
+    found = _INTRODUCTION.match(introduction)
+    subject = _SUBJECT_END.split(found["after"] or found["before"])[0].strip(" ,") if found else ""
+    subject = re.sub(
+        r"^(?:(?:the|our|a|an|summary|breakdown|components|details|of|company['’]s) )+", "", subject, flags=re.I
+    )
+    return subject[:1].upper() + subject[1:] if len(subject) <= _LONGEST_TITLE else ""
 
 
 def _inner_scale(table: Table) -> float | None:

@@ -14,11 +14,23 @@ from truenib.index.readers.tables.amounts import ColumnAmounts
 from truenib.index.readers.tables.cells import joined
 from truenib.index.readers.tables.columns import Columns
 from truenib.index.readers.tables.context import Context, sole_period
-from truenib.index.readers.tables.parts import Part, parts_of
+from truenib.index.readers.tables.parts import Part, has_values, parts_of
+from truenib.index.readers.tables.sections import Section
 from truenib.index.readers.tables.units import Units, is_note, units_in, wording
 from truenib.index.readers.tables.values import SCALE_WORDS, is_period, is_placeholder, mentions_period, value_of
 
-_ENDS_SECTION = re.compile(r"total\b|net cash\b", re.IGNORECASE)
+_GENERIC_CORNER = re.compile(
+    r"(?:line )?item|name|company|symbol|ticker|metric|measure|description|category|label|particulars|account|"
+    r"date|month|quarter|year|period",
+    re.IGNORECASE,
+)
+_IDENTIFIER = re.compile(
+    r"(?:^|[ _])(?:id|zip|code|postcode|phone|sku|cik|exhibit|page|notes?|no\.|(?<=\w )number)$", re.I
+)
+_ABOUT_ROW_ABOVE = re.compile(
+    r"(?:as a )?(?:%|percent(?:age)?) (?:of|change|growth)|(?:yoy |y/y )?(?:growth|change)$", re.I
+)
+_NO_SECTION = re.compile(r"(?:less|plus|add|deduct|minus):?|\(.*\)", re.IGNORECASE)
 _LONGEST_LABEL = 200
 _LONGEST_HEADING = 120
 
@@ -57,11 +69,17 @@ class _PartWriter:
         self._dated = any(map(mentions_period, self._headings))
         periods = [caption for caption in captions if is_period(caption)] or map(sole_period, captions)
         self._period = "" if self._dated else next(filter(None, periods), context.period)
-        titles = [wording(text) for text in captions if not is_period(text) and len(text) <= _LONGEST_LABEL]
-        self._title = ", ".join(list(dict.fromkeys(filter(None, [context.title, *titles])))[-2:])[:_LONGEST_HEADING]
+        titles = [wording(text) for text in captions if not (is_period(text) or _is_sentence(text))]
+        titles = [title for title in [context.title, *titles] if title and not _GENERIC_CORNER.fullmatch(title)]
+        self._titles = list(dict.fromkeys(titles))[-2:]
         self._heading = ". ".join(filter(None, [self._title, context.introduction[:_LONGEST_LABEL]]))
         self._label_columns = self._find_label_columns()
-        self._section = ""
+        self._section = Section()
+        self._row_above = ""
+
+    @property
+    def _title(self) -> str:
+        return ", ".join(self._titles)[:_LONGEST_HEADING]
 
     def _find_label_columns(self) -> list[int]:
         """Those on the left; in a list that begins with a rank or a number, the first that holds words."""
@@ -76,13 +94,13 @@ class _PartWriter:
             if len(row.cells) > 1 or value_of(text):
                 yield from self._passages(row)
             elif is_note(text):
-                self._section = f"{self._section} ({text.strip('()')})"
+                self._section.note = text
             elif _is_prose(row) or number + 1 == len(self._body):
                 yield _as_prose(row, self._table)
-            else:
-                self._section = text
+            elif wording(text) and not _NO_SECTION.fullmatch(text):
+                self._section, self._row_above = Section(row.cells[0]), ""
                 if is_period(text) and not self._dated:
-                    self._period, self._section = text, ""
+                    self._period, self._section = wording(text), Section()
                 for amounts in self._amounts:
                     amounts.start_section()
 
@@ -93,16 +111,24 @@ class _PartWriter:
         else:
             names = [placed.pop(number) for number in self._label_columns if number in placed]
         own = ", ".join(filter(None, map(wording, names)))
-        section = wording(self._section)
+        if self._section.is_over_at(own, row.cells[0] if names else None):
+            self._section = Section(note="" if self._section.name else self._section.note)
+        section = self._section.name
+        own = own or (f"Total {section}" if section else "")
+        if self._row_above and _ABOUT_ROW_ABOVE.match(own):
+            own = f"{self._row_above}, {own}"
+        else:
+            self._row_above = own
         label = own if section.lower() in own.lower() else ", ".join(filter(None, [section, own]))
         entries = self._unplaced(row) if placed is None else list(self._entries(placed, names, label))
         if len(label) > _LONGEST_LABEL:
             entries.insert(0, _Entry(label))
             label = label[:_LONGEST_HEADING].rpartition(" ")[0] + "…"
-        if _ENDS_SECTION.match(own) or own.lower() == section.lower():
-            self._section = ""
+        self._section.add(own, row.cells[0])
         subject = label if self._title.lower() in label.lower() else " — ".join(filter(None, [self._title, label]))
         lead = f"{subject}: " if subject else ""
+        if self._titles and own.lower() == f"total {self._titles[-1].lower()}":
+            self._titles.pop()  # "Assets" in the corner does not hold for the liabilities further down
         for batch in _batches(entries, LONGEST_FACT - len(lead)):
             yield Passage(
                 lead + "; ".join(entry.text for entry in batch),
@@ -125,10 +151,11 @@ class _PartWriter:
             heading = ", ".join(filter(None, [self._headings[number] if column.certain else "", period]))
             suffix = f" ({heading})" if heading else ""
             value = value_of(text)
-            if value is None or not (column.holds_amounts or value.sign or value.percent):
+            is_amount = column.holds_amounts and not _IDENTIFIER.search(self._headings[number])
+            if value is None or not (is_amount or value.sign or value.percent):
                 yield _Entry(text + suffix)
                 continue
-            amount = self._amounts[number].read(value, names[-1] if names else "", self._section)
+            amount = self._amounts[number].read(value, names[-1] if names else "", self._section.text)
             reading = None
             if amount.scale and column.certain:
                 # Where the rows are periods, the columns are the measures.
@@ -140,7 +167,7 @@ class _PartWriter:
     def _unplaced(self, row: Row) -> list[_Entry]:
         """The values as printed, with what is known of the table as a whole."""
         values = " | ".join(cell.text for cell in row.cells[1:])
-        return [_Entry(f"{values} ({note})" if (note := _describe(self.units)) else values)]
+        return [_Entry(f"{values} ({note})" if has_values(row) and (note := _describe(self.units)) else values)]
 
 
 def _describe(units: Units) -> str:
@@ -166,8 +193,11 @@ def _batches(entries: list[_Entry], room: int) -> Iterator[list[_Entry]]:
 
 
 def _is_prose(row: Row) -> bool:
-    text = row.cells[0].text
-    return len(row.cells) == 1 and (len(text) > _LONGEST_LABEL or (text.endswith(".") and text.count(" ") > 4))
+    return len(row.cells) == 1 and _is_sentence(row.cells[0].text)
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text) > _LONGEST_LABEL or (text.endswith(".") and text.count(" ") > 4)
 
 
 def _as_prose(row: Row, table: Table) -> Paragraph:

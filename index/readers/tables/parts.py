@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from truenib.index.readers.blocks import Cell, Layout, Row, Table
 from truenib.index.readers.tables.cells import tidied
 from truenib.index.readers.tables.units import is_note, wording
-from truenib.index.readers.tables.values import is_period, is_placeholder, mentions_period, value_of, year_of
+from truenib.index.readers.tables.values import FOOTNOTE, is_placeholder, mentions_period, value_of, year_of
 
+_MARK = re.compile(rf"{FOOTNOTE}|[•●▪·]|\d\d?[.)]")
 _DEEPEST_HEADER = 8
 _LONGEST_HEADING = 200
 
@@ -22,10 +24,11 @@ class Part:
 
 def parts_of(table: Table) -> list[Part]:
     """Empty when the table only lays out text."""
-    rows = tidied(table.rows)
+    rows = [_as_one_cell(row) if _is_footnote(row) else row for row in tidied(table.rows)]
     filled = [row for row in rows if row.cells]
-    if not any(map(has_values, filled)) and not (table.headed and sum(len(row.cells) > 1 for row in filled) > 1):
-        return []
+    if not any(map(has_values, filled)):
+        full = [number for number, row in enumerate(filled, 1) if len(row.cells) > 1]
+        return [Part(filled[: full[0]], filled[full[0] :])] if table.headed and len(full) > 1 else []
     margin = min(row.cells[0].left for row in filled)
     parts = [Part()]
     model: Row | None = None  # the latest row of values
@@ -34,7 +37,7 @@ def parts_of(table: Table) -> list[Part]:
             continue
         part = parts[-1]
         if not part.body:
-            (part.header if _continues_header(row, part.header, table) else part.body).append(row)
+            (part.header if _continues_header(row, part.header, table.layout, margin) else part.body).append(row)
         elif model and _starts_header(rows, number, model, table.layout, margin):
             titles: list[Row] = []
             while part.body and len(part.body[-1].cells) == 1 and not has_values(part.body[-1]):
@@ -54,7 +57,16 @@ def has_values(row: Row) -> bool:
     return any(value_of(cell.text) and not year_of(cell.text) for cell in row.cells[1:])
 
 
-def _continues_header(row: Row, header: list[Row], table: Table) -> bool:
+def _is_footnote(row: Row) -> bool:
+    """Filings set footnotes and bullet points as rows, with the mark in a cell of its own."""
+    return len(row.cells) == 2 and bool(_MARK.fullmatch(row.cells[0].text)) and row.cells[1].text.count(" ") > 4
+
+
+def _as_one_cell(row: Row) -> Row:
+    return replace(row, cells=(replace(row.cells[0], text=row.cells[1].text),))
+
+
+def _continues_header(row: Row, header: list[Row], layout: Layout, margin: float) -> bool:
     if len(row.cells) == 1:
         return True
     full = [above for above in header if len(above.cells) > 1]
@@ -65,14 +77,11 @@ def _continues_header(row: Row, header: list[Row], table: Table) -> bool:
     first, *rest = row.cells
     if all(is_placeholder(cell.text) for cell in rest):
         return False
-    if table.layout is not Layout.GRID or first.left > min(above.cells[0].left for above in header):
+    if layout is not Layout.GRID or is_note(first.text) or all(is_note(c.text) or c.text == "%" for c in rest):
         return True
-    above = full[-1]
-    if len(above.cells) < len(rest):
-        return True
-    return all(is_note(cell.text) or (is_period(cell.text) and not year_of(cell.text)) for cell in rest) and (
-        above.cells[0].left > first.left or is_note(first.text) or any(is_note(cell.text) for cell in rest)
-    )
+    # In a grid, the row that names the labels' column too is the last of the header.
+    above = full[-1].cells
+    return above[0].left > margin or len(above) < len(rest) or first.left > margin
 
 
 def _starts_header(rows: list[Row], number: int, model: Row, layout: Layout, margin: float) -> bool:

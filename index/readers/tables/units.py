@@ -39,7 +39,7 @@ _CURRENCY = re.compile(
     rf"(?P<sign>{CURRENCY})(?! ?\.?[1-9]| ?0\.)(?![A-Z]{{3}}))"
 )
 _NOTE_WORDS = re.compile(
-    rf"except.*|{CURRENCY}|{_ZEROS}|\b(?:{_LONG}s?|{_SHORT}|{'s?|'.join(_CURRENCY_NAMES)}|u\.?s|in|of|and|all|are|"
+    rf"except.*|(?:{CURRENCY})(?:{_SHORT}\b)?|{_ZEROS}|\b(?:{_LONG}s?|{_SHORT}|{'s?|'.join(_CURRENCY_NAMES)}|u\.?s|in|of|and|all|are|"
     r"amounts?|figures|shares?|stated|expressed|tabular|unaudited|unless|otherwise|noted|indicated)\b|[\W_]",
     re.IGNORECASE,
 )
@@ -48,7 +48,7 @@ _TRAILING_NOTE = re.compile(
     rf"(?: - USD \(\$\).*|(?:,? (?:\$|shares)? ?in {_LONG}s)+| (?:{CURRENCY}) ?(?:{_LONG}s?|{_SHORT}|{_ZEROS}|shares))$"
 )
 _CLUTTER = re.compile(
-    rf"(?<=\S)(?:\s?{FOOTNOTE})+(?=\s|$)|^{FOOTNOTE}$|\(?\b(?i:unaudited)\b\)?|\[(?:Abstract|Line Items)\]"
+    rf"(?<=\S)(?:\s?{FOOTNOTE})+(?=\s|$)|^{FOOTNOTE}$|\(?\b(?i:(?:un)?audited)\b\)?|.*\[(?:Abstract|Line Items|Roll Forward)\]$"
 )
 _RUN_TOGETHER = re.compile(rf"(?<=[a-z])(?=[A-Z])(?=(?i:{MONTH})\b)|(?<=\d,)(?=(?:19|20)\d\d\b)")
 
@@ -74,6 +74,11 @@ def units_in(text: str) -> Units:
     found = _SCALE.search(_SHARE_SCALE.sub("", text))
     scale = SCALES.get(found[found.lastgroup].lower(), 1e3) if found and found.lastgroup else None
     return Units(scale, _currency_in(text), share_scale, "except" in text.lower())
+
+
+def units_in_prose(text: str) -> Units:
+    """In a sentence, only "in millions" or a note in brackets speaks of the table: "tonnes per £m of sales" does not."""
+    return units_in(text if re.search(rf"(?i:\bin) (?:\S+ )?{_LONG}s", text) else " ".join(_BRACKETED.findall(text)))
 
 
 def _currency_in(text: str) -> str:

@@ -28,7 +28,7 @@ _VALUE = re.compile(
     (?P<whole>[1-9]\d{{0,2}}(?:[,' ’]\d{{3}}){{1,5}}|[1-9]\d?(?:,\d\d){{1,4}},\d{{3}}|[1-9]\d{{0,17}}|0|(?=\.\d))
     (?:\.(?P<fraction>\d{{1,20}}))?
     (?P<after>(?:[-)%\s]|{CURRENCY}|(?i:(?P<scale>{"|".join(SCALES)})\b)){{0,8}}?)
-    (?:\s?{FOOTNOTE}){{0,3}}""",
+    (?:,?\s?{FOOTNOTE}){{0,3}}""",
     re.VERBOSE,
 )
 _CURRENCY = re.compile(CURRENCY)
@@ -40,7 +40,7 @@ _PERIOD_WORD = re.compile(
     re.IGNORECASE,
 )
 _PERIOD_FILLER = re.compile(
-    r"\b(?:for|the|of|at|to|years?|months?|weeks?|period|end|date|first|second|third|fourth|three|six|nine|twelve)\b|"
+    r"\b(?:for|the|and|of|at|to|years?|months?|weeks?|period|end|date|first|second|third|fourth|three|six|nine|twelve)\b|"
     r"\d+(?:st|nd|rd|th)?|[\W_]",
     re.IGNORECASE,
 )
