@@ -1,7 +1,7 @@
 /** The browser editor's side of the pane: a real text area, so that undo, spelling and screen readers all work. */
 
 /** @import { Edit, Figure, MarkdownHost, Snapshot, Span } from "../pane/types.js" */
-import { positionAt } from "../pane/text.js";
+import { lengthBeforeNote, positionAt } from "../pane/text.js";
 import { Mirror } from "./mirror.js";
 
 /** @implements {MarkdownHost} */
@@ -53,10 +53,10 @@ export class TextAreaHost {
     const scroller = area.closest("main");
     const top = scroller?.scrollTop;
     const origin = area.selectionEnd;
-    // Of several insertions at the caret, it follows the first: a footnote's definition may come next.
-    const before = edits.filter((edit) => edit.end <= origin && edit.start < origin);
-    const moving = [...before, ...edits.filter((edit) => edit.start === origin && edit.end === origin).slice(0, 1)];
-    const caret = moving.reduce((sum, { start, end, text }) => sum + text.length - (end - start), origin);
+    let caret = origin;
+    for (const { start, end, text } of edits) {
+      if (end <= origin) caret += start === origin ? lengthBeforeNote(text) : text.length - (end - start);
+    }
     area.focus({ preventScroll: true });
     this.#editing = true;
     for (const { start, end, text } of edits.toSorted((one, other) => one.start - other.start).reverse()) {

@@ -52,11 +52,14 @@ export class Paragraphs {
         const end = start + length;
         if (atEnd ? end !== this.all.length : this.all[end - 1] !== seen.at(-1)) continue;
         const { head, tail } = sharedEnds(this.all.slice(start, end), seen);
-        // Empty paragraphs are all alike, so they anchor nothing by themselves.
-        const unchanged = [...seen.slice(0, head), ...seen.slice(seen.length - tail)];
         const changes = length + seen.length - 2 * (head + tail);
-        if (changes && !atStart && !atEnd && !unchanged.some(Boolean)) continue;
-        const cost = changes * this.all.length + Math.abs(start + before.length - this.#lastIndex);
+        const distance = Math.abs(start + before.length - this.#lastIndex);
+        const typedOn = distance === 0 && head === before.length && tail === after.length && length === seen.length;
+        // Empty paragraphs are all alike, so any other change needs words that have stayed put on both sides of it.
+        const anchored =
+          (atStart || seen.slice(0, head).some(Boolean)) && (atEnd || seen.slice(seen.length - tail).some(Boolean));
+        if (changes && !typedOn && !anchored) continue;
+        const cost = changes * this.all.length + distance;
         if (!best || cost < best.cost) best = { start, length, cost };
       }
     }

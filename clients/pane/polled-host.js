@@ -5,7 +5,8 @@ import { Paragraphs, REACH } from "./paragraphs.js";
 
 /** Catches changes far from the cursor, such as a colleague's or Replace All. */
 const REREAD_EVERY_MS = 60_000;
-const REREAD_AT_MOST_EVERY_MS = 3000;
+/** The wait after a whole read in which the cursor's paragraph was not found. */
+const REREAD_WHEN_LOST_MS = 5000;
 
 /** @implements {RichHost} */
 export class PolledHost {
@@ -14,6 +15,7 @@ export class PolledHost {
   #adapter;
   #paragraphs = new Paragraphs();
   #readAt = -Infinity;
+  #lost = false;
   #marked = "[]";
   #pollWaiting = false;
   /** @type {Promise<unknown>} */
@@ -117,12 +119,13 @@ export class PolledHost {
     const paragraphs = this.#paragraphs;
     const age = performance.now() - this.#readAt;
     let index = excerpt && age < REREAD_EVERY_MS ? paragraphs.absorb(excerpt) : null;
-    if (age >= REREAD_EVERY_MS || (excerpt && index === null && age >= REREAD_AT_MOST_EVERY_MS)) {
+    if (age >= REREAD_EVERY_MS || (excerpt && index === null && (!this.#lost || age >= REREAD_WHEN_LOST_MS))) {
       const { part, paragraphs: all } = await this.#adapter.readAll();
       this.#readAt = performance.now();
       Object.assign(paragraphs, { part, all });
       index = excerpt && paragraphs.absorb(excerpt);
     }
+    this.#lost = excerpt !== null && index === null;
     const cursor = excerpt && index !== null ? paragraphs.startOf(index) + excerpt.offset : null;
     this.#changed({ text: paragraphs.text, cursor });
   }

@@ -49,3 +49,9 @@ export function spansAfter(spans, edit) {
     .filter((span) => span.end <= edit.start || span.start >= edit.end)
     .map((span) => (span.end <= edit.start ? span : { ...span, start: span.start + shift, end: span.end + shift }));
 }
+
+/** How far the cursor moves into a citation. At the end of a draft the footnote follows in the same edit, on a line of
+ * its own, and the writer carries on before it. @param {string} inserted */
+export function lengthBeforeNote(inserted) {
+  return inserted.search(/[\r\n]|$/);
+}

@@ -88,7 +88,7 @@
   const docs = {
     tabs: {},
     activeTab: "",
-    cursor: {},
+    cursor: null,
     selected: "",
     wholeReads: 0,
     inFlight: 0,

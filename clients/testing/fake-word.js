@@ -55,7 +55,7 @@
     const queue = [];
 
     /** `find` runs at the next sync, and gives what the proxy stands for. */
-    function proxy(find, readers, methodsFor = () => ({})) {
+    function proxy(find, readers, methodsFor = (_get) => ({})) {
       let target;
       const loaded = new Map();
       const get = () => target ?? fail("ItemNotFound");

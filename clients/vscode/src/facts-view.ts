@@ -11,6 +11,7 @@ import {
   window,
 } from "vscode";
 import type { TextEdit } from "vscode-languageclient/node";
+import { lengthBeforeNote } from "../../pane/text";
 import type { Fact, Source } from "../../pane/types";
 import { reasonFor } from "../../pane/wording";
 import { type Connection, isDraft } from "./connection";
@@ -101,6 +102,7 @@ export class FactsView implements WebviewViewProvider {
     const { editor, params } = cursor;
     const { client } = this.connection;
     const { version } = editor.document;
+    const start = editor.selection.active;
     const { edits } = await client.sendRequest<{ edits: TextEdit[] }>("truenib/cite", {
       ...params,
       fact,
@@ -112,10 +114,7 @@ export class FactsView implements WebviewViewProvider {
         for (const { range, newText } of edits) builder.replace(client.protocol2CodeConverter.asRange(range), newText);
       }));
     if (!done) throw new Error("The document changed in the meantime, so it was left as it is. Try again.");
-    // The footnote's definition may follow at once, and the writer carries on before it.
-    const end = editor.document.positionAt(
-      editor.document.offsetAt(editor.selection.start) + (edits[0]?.newText.length ?? 0),
-    );
+    const end = start.translate(0, lengthBeforeNote(edits[0]?.newText ?? ""));
     await window.showTextDocument(editor.document, { viewColumn: editor.viewColumn, selection: new Range(end, end) });
   }
 

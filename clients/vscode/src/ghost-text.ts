@@ -1,6 +1,6 @@
-/** Ghost text, with the source named beside a suggested figure. */
+/** Ghost text, with the source of a suggested figure named in the status bar. */
 
-import { commands, Disposable, type TextDocument, ThemeColor, window } from "vscode";
+import { commands, Disposable, StatusBarAlignment, window } from "vscode";
 import type { InlineCompletionItem, LanguageClient, Middleware } from "vscode-languageclient/node";
 import type { Fact, Suggestion } from "../../pane/types";
 import { sourceDetails } from "../../pane/wording";
@@ -8,12 +8,11 @@ import type { Connection } from "./connection";
 import { suggestionsOn } from "./status-bar";
 
 export class GhostText {
-  private readonly label = window.createTextEditorDecorationType({
-    after: { color: new ThemeColor("editorCodeLens.foreground"), margin: "0 0 0 1.5em" },
-  });
+  // Not a decoration in the line: VS Code would put it between the cursor and the ghost text.
+  private readonly label = window.createStatusBarItem("source", StatusBarAlignment.Left);
   private readonly listeners = Disposable.from(
-    window.onDidChangeTextEditorSelection(() => this.hideSource()),
-    window.onDidChangeActiveTextEditor(() => this.hideSource()),
+    window.onDidChangeTextEditorSelection(() => this.label.hide()),
+    window.onDidChangeActiveTextEditor(() => this.label.hide()),
   );
 
   /** The client's own conversion drops an item's `fact`, so the request is made here. */
@@ -28,14 +27,14 @@ export class GhostText {
         .catch(() => null);
       if (!answer || token.isCancellationRequested) return null;
       const fact = answer.items[0]?.fact;
-      if (fact) this.showSource(document, position.line, fact);
+      if (fact) this.showSource(fact);
       return client.protocol2CodeConverter.asInlineCompletionResult(answer, token);
     },
   });
 
   async dismiss(connection: Connection): Promise<void> {
     const uri = window.activeTextEditor?.document.uri.toString();
-    this.hideSource();
+    this.label.hide();
     await commands.executeCommand("editor.action.inlineSuggest.hide");
     if (uri && connection.state.name === "ready") {
       await connection.client.sendNotification("truenib/dismiss", { textDocument: { uri } });
@@ -47,16 +46,10 @@ export class GhostText {
     this.listeners.dispose();
   }
 
-  private showSource(document: TextDocument, line: number, { source }: Fact): void {
-    const editor = window.activeTextEditor;
-    if (editor?.document !== document) return;
-    const contentText = [`Source: ${source.title}`, sourceDetails(source)].filter(Boolean).join(" · ");
-    editor.setDecorations(this.label, [
-      { range: document.lineAt(line).range, renderOptions: { after: { contentText } } },
-    ]);
-  }
-
-  private hideSource(): void {
-    for (const editor of window.visibleTextEditors) editor.setDecorations(this.label, []);
+  private showSource({ text, source }: Fact): void {
+    this.label.name = "Source of the suggested figure";
+    this.label.text = [`$(verified) Source: ${source.title}`, sourceDetails(source)].filter(Boolean).join(" · ");
+    this.label.tooltip = text;
+    this.label.show();
   }
 }

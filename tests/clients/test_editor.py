@@ -1,0 +1,159 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support.clients import Pane
+from support.word_processors import pairing_code
+
+OPENING = "Dear colleagues,\n\nThank you for your hard work. If you have any questions, please do not hesi"
+
+
+class Editor(Pane):
+    def __init__(self, page):
+        super().__init__(page)
+        self.area = page.get_by_role("textbox", name="Draft")
+        self.ghost = page.locator(".ghost")
+
+    def write(self, text):
+        """Pastes all but the last letters, and types those."""
+        self.area.fill(text[:-3])
+        self.page.keyboard.type(text[-3:])
+
+    def start_own_draft(self):
+        self.page.get_by_role("link", name="Start my own draft").click()
+        expect(self.area).to_be_empty()
+        self.wait_until_connected()
+
+
+@pytest.fixture
+def editor(page, relay, server):
+    opened = Editor(page)
+    page.goto(pairing_code(relay.port, server.token))
+    opened.wait_until_connected()
+    return opened
+
+
+def test_ghost_text_finishes_the_word_and_tab_accepts_it(editor):
+    editor.write(OPENING)
+    expect(editor.ghost).to_have_text(re.compile("^tate"))
+    offered = editor.page.evaluate("""() => {
+        const offered = document.querySelector('.ghost').textContent;
+        document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key: 'Tab', cancelable: true}));
+        return offered;
+    }""")
+    expect(editor.area).to_have_value(OPENING + offered)
+    editor.page.keyboard.press("Control+z")
+    expect(editor.area).not_to_have_value(re.compile("hesitate"))
+
+
+def test_accepting_one_word_keeps_the_rest_on_offer(editor):
+    editor.write(OPENING)
+    editor.page.keyboard.press("Control+Space")
+    first, rest = re.fullmatch(r"(\S+)(\s.+)", editor.settled_suggestion("not hesi")).groups()
+    editor.page.keyboard.press("Control+ArrowRight")
+    expect(editor.area).to_have_value(OPENING + first)
+    assert editor.ghost.text_content().startswith(rest)
+
+
+def test_tab_in_a_list_accepts_and_without_a_suggestion_leaves_the_draft(editor):
+    items = "Please send:\n\n- the report\n- "
+    editor.write(items)
+    editor.page.keyboard.press("Control+Space")
+    offered = editor.settled_suggestion("- ")
+    editor.page.keyboard.press("Tab")
+    expect(editor.area).to_have_value(items + offered)
+    editor.page.keyboard.press("Home")
+    expect(editor.ghost).to_have_count(0)
+    editor.page.keyboard.press("Tab")
+    expect(editor.area).not_to_be_focused()
+
+
+def test_the_sample_offers_a_sourced_figure_and_cites_it(editor):
+    editor.page.keyboard.type(" ")
+    expect(editor.ghost).to_have_text("$5.6 million")
+    expect(editor.page.locator(".offer .source")).to_contain_text("annual report 2025")
+    editor.page.keyboard.press("Tab")
+    expect(editor.area).to_have_value(re.compile(r"\[\^1\]: Quillmere Bicycles Inc. annual report"))
+    editor.page.keyboard.type(".")
+    expect(editor.area).to_have_value(re.compile(r"was \$5\.6 million\[\^1\]\.\n"))
+
+
+def test_the_sample_has_one_wrong_figure_which_one_click_fixes(editor):
+    expect(editor.page.locator("mark.contradicted")).to_have_text(["27,300"])
+    expect(editor.page.locator("mark.supported")).to_have_text(["18%", "$48.2 million", "41.5%"])
+    editor.click("Go to 27,300")
+    assert editor.area.evaluate("area => area.value.slice(area.selectionStart, area.selectionEnd)") == "27,300"
+    editor.click("Use 23,700")
+    expect(editor.area).to_have_value(re.compile("sold 23,700 electric"))
+    expect(editor.page.locator("mark.supported", has_text="23,700")).to_be_visible()
+    expect(editor.contradicted).to_have_count(0)
+
+
+def test_a_fact_about_the_sentence_goes_in_with_its_citation(editor):
+    editor.write("📈 Quillmere's customers would recommend their bicycle.")
+    editor.facts.filter(has_text="92%").get_by_role("button").click()
+    expect(editor.area).to_have_value(
+        re.compile(r"^📈 .*bicycle\. In the .*92%.*\[\^1\]\n\n\[\^1\]: .*customer survey")
+    )
+
+
+def test_it_regains_a_lost_server_with_what_was_typed_meanwhile(editor, relay):
+    relay.cut()
+    expect(editor.state).to_have_text("truenib is not running")
+    editor.write("Quillmere had 450 employees at the end of 2025.")
+    relay.mend()
+    expect(editor.contradicted).to_contain_text("450")
+
+
+def test_drafts_survive_a_reload_and_download(editor):
+    editor.start_own_draft()
+    editor.write("# Größe\n\nA draft of my own")
+    editor.page.reload()
+    expect(editor.area).to_have_value("# Größe\n\nA draft of my own")
+    with editor.page.expect_download() as download:
+        editor.click("Download")
+    assert download.value.path().read_text("utf-8") == "# Größe\n\nA draft of my own"
+
+
+def test_own_sources_are_apart_from_the_sample_and_only_ever_text(editor, librarian):
+    editor.start_own_draft()
+    if not editor.page.get_by_role("button", name="Add files").is_visible():
+        editor.unfold("Sources")
+    note = b"The fictional Larkfen depot stores 4,100 pallets of <img src=x onerror=alert(1)> timber."
+    editor.page.locator("#pane input[type=file]").first.set_input_files(
+        {"name": "depot.txt", "mimeType": "text/plain", "buffer": note}
+    )
+    expect(editor.message).to_contain_text("Added 1 source.")
+    expect(editor.page.get_by_role("list", name="Your sources")).to_contain_text("depot")
+    expect(editor.page.get_by_role("list", name="Your sources")).not_to_contain_text("Quillmere")
+    editor.page.get_by_role("searchbox").fill("Larkfen depot pallets")
+    editor.click("Search")
+    expect(editor.facts.first).to_contain_text("<img src=x")
+    expect(editor.page.locator("#pane img, .fact a")).to_have_count(0)
+    editor.click("Remove depot")
+    expect(editor.page.get_by_role("list", name="Your sources")).not_to_contain_text("depot")
+
+
+def test_switching_suggestions_off_stops_the_requests(editor):
+    editor.unfold("Settings")
+    editor.page.get_by_role("checkbox", name="Suggestions").uncheck()
+    editor.write("Quillmere had 450 employees at the end of 2025. Please do not hesi")
+    expect(editor.contradicted).to_contain_text("450")
+    assert editor.params_of("textDocument/inlineCompletion") == []
+
+
+def test_the_token_leaves_the_address_and_can_be_copied_for_pairing(editor, relay, server):
+    assert server.token not in editor.page.url
+    editor.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    editor.click("Copy pairing code")
+    expect(editor.message).to_contain_text("Copied")
+    assert editor.page.evaluate("navigator.clipboard.readText()") == pairing_code(relay.port, server.token)
+
+
+def test_axe_finds_nothing(editor):
+    expect(editor.contradicted).to_have_count(1)
+    editor.page.keyboard.type(" ")
+    expect(editor.ghost).to_be_visible()
+    editor.page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+    assert editor.accessibility_faults() == []

@@ -1,0 +1,124 @@
+"""The packaged extension in a real VS Code. Starting it is slow, so the tests share one window."""
+
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from support.client import TRUENIB, environment
+from support.clients import SAMPLE_SOURCES
+from support.vscode import running_vscode
+from support.word_processors import pairing_code
+
+OPENING = "Thank you for your hard work. If you have any questions, please do not "
+DRAFTS = {
+    "letter.md": OPENING,
+    "letter.txt": OPENING,
+    "list.md": "Please send:\n\n- the report\n- ",
+    "fact.md": "Quillmere's customers would recommend their bicycle.",
+    "figure.md": "Quillmere's net income in 2025 was",
+    "wrong.md": "Quillmere sold 27,300 electric bicycles in 2025.\n",
+    "remote.md": OPENING,
+}
+
+
+@pytest.fixture(scope="module")
+def vscode(browser, server, librarian, tmp_path_factory):
+    """It finds `truenib` on the path, and so joins the server that is running for the same home."""
+    folder = tmp_path_factory.mktemp("vscode")
+    shutil.copytree(SAMPLE_SOURCES[0].parent, folder / "drafts/sources")
+    for name, text in DRAFTS.items():
+        (folder / "drafts" / name).write_text(text)
+    path = os.pathsep.join([str(Path(TRUENIB).parent), os.environ["PATH"]])
+    with running_vscode(browser, folder, {**environment(server.home), "PATH": path}, {}) as window:
+        window.in_explorer("letter.md").dblclick()
+        expect(window.status).to_have_text("truenib: on")
+        window.in_explorer("sources").click(button="right")
+        window.page.get_by_role("menuitem", name="Add to truenib's Sources").hover()
+        window.page.keyboard.press("Enter")
+        expect(window.notifications).to_contain_text("Added 2 sources.")
+        yield window
+
+
+@pytest.mark.parametrize("name", ["letter.md", "letter.txt"])
+def test_typing_shows_ghost_text_and_tab_accepts_it(vscode, name):
+    vscode.open(name)
+    vscode.page.keyboard.type("hesi")
+    expect(vscode.ghost.first).to_have_text(re.compile("^tate"))
+    vscode.page.keyboard.press("Tab")
+    assert vscode.saved(name, "hesitate").startswith(f"{OPENING}hesitate")
+
+
+def test_tab_in_a_list_accepts_and_does_not_indent(vscode):
+    vscode.open("list.md")
+    vscode.page.keyboard.press("Alt+\\")
+    offered = vscode.ghost_text()
+    vscode.page.keyboard.press("Tab")
+    assert vscode.saved("list.md", f"\n- {offered}") == DRAFTS["list.md"] + offered
+
+
+def test_a_suggested_figure_names_its_source_and_is_cited(vscode):
+    vscode.open("figure.md")
+    vscode.page.keyboard.type(" ")
+    assert vscode.ghost_text() == "$5.6 million"
+    expect(vscode.page.locator(".statusbar")).to_contain_text("Source: Quillmere Bicycles Inc. annual report")
+    vscode.page.keyboard.press("Tab")
+    assert "was $5.6 million[^1]" in vscode.saved("figure.md", "[^1]: Quillmere Bicycles Inc. annual report")
+
+
+def test_the_facts_view_inserts_a_fact_with_its_citation(vscode):
+    vscode.open("fact.md")
+    vscode.page.locator(".activitybar").get_by_label("truenib").first.click()
+    vscode.facts_view.locator(".fact", has_text="92%").get_by_role("button", name="Insert").click()
+    vscode.saved("fact.md", "[^1]: Quillmere Bicycles Inc. customer survey")
+    vscode.page.keyboard.type(" So")
+    assert "bicycle to a friend.[^1] So\n" in vscode.saved("fact.md", " So")
+
+
+def test_a_wrong_figure_is_underlined_and_has_a_quick_fix(vscode):
+    vscode.open("wrong.md")
+    expect(vscode.page.locator(".squiggly-error, .squiggly-warning")).to_have_count(1)
+    vscode.page.keyboard.press("Control+Home")
+    for _ in "Quillmere sold 2":
+        vscode.page.keyboard.press("ArrowRight")
+    vscode.page.keyboard.press("Control+.")
+    expect(vscode.page.locator(".action-widget .monaco-list-row.focused")).to_contain_text("23,700")
+    vscode.page.keyboard.press("Enter")
+    vscode.saved("wrong.md", "sold 23,700")
+
+
+def test_the_status_bar_switches_suggestions(vscode):
+    for state in ("off", "on"):
+        vscode.status.click()
+        expect(vscode.status).to_have_text(f"truenib: {state}")
+
+
+def test_a_remote_server_is_used_and_regained(vscode, relay, server):
+    vscode.run("Use a Remote Server")
+    vscode.page.locator(".quick-input-box input[type=password]").fill(pairing_code(relay.port, server.token))
+    vscode.page.keyboard.press("Enter")
+    relay.cut()
+    expect(vscode.status).to_have_text("truenib: not running")
+    relay.mend()
+    expect(vscode.status).to_have_text("truenib: on")
+    vscode.open("remote.md")
+    vscode.page.keyboard.type("hesi")
+    expect(vscode.ghost.first).to_have_text(re.compile("^tate"))
+    vscode.page.keyboard.press("Escape")
+    expect(vscode.ghost).to_have_count(0)
+    vscode.run("Use a Remote Server")
+    vscode.page.locator(".quick-input-box input[type=password]").press("Enter")
+
+
+def test_a_missing_server_says_what_to_run(vscode):
+    settings = vscode.drafts.parent / "data/Machine/settings.json"
+    settings.parent.mkdir(exist_ok=True)
+    settings.write_text(json.dumps({"truenib.server.command": str(vscode.drafts / "absent")}))
+    expect(vscode.status).to_have_text("truenib: not running")
+    expect(vscode.notifications).to_contain_text("truenib is not installed")
+    settings.write_text("{}")
+    expect(vscode.status).to_have_text("truenib: on")

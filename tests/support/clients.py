@@ -1,0 +1,141 @@
+"""A real Chromium, a relay with which a test can lose and regain the server, and a reader of the pane."""
+
+import asyncio
+import json
+import shutil
+import socket
+import threading
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+CLIENTS = ROOT / "clients"
+PATIENCE_MS = 25_000
+SAMPLE_SOURCES = sorted((CLIENTS / "editor/sample/sources").iterdir())
+
+
+def tool(name):
+    path = ROOT / ".tools" / name / "bin" / name
+    assert path.exists(), f"{name} is missing: run scripts/install-test-tools"
+    return path
+
+
+@contextmanager
+def chromium(*arguments):
+    """A browser that can reach nothing but this machine."""
+    executable = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    assert executable, "Chromium is missing: run scripts/install-test-tools"
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+    flags = ["--disable-gpu", "--disable-quic", "--no-proxy-server", offline, *arguments]
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable, args=flags) as browser:
+        yield browser
+
+
+def _neighbouring_sockets():
+    while True:
+        first = socket.create_server(("127.0.0.1", 0))
+        with suppress(OSError, OverflowError):
+            return first, socket.create_server(("127.0.0.1", first.getsockname()[1] + 1))
+        first.close()
+
+
+class Relay:
+    """Passes `port` on to the server and, as `truenib serve` does, `port + 1` with TLS.
+
+    It keeps both ports throughout. One that is in `cut` drops every connection, as a stopped server would.
+    """
+
+    def __init__(self, server_port, tls):
+        plain, secure = _neighbouring_sockets()
+        self.port = plain.getsockname()[1]
+        self._server_port, self._cut, self._open = server_port, set(), set()
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self._listeners = [
+            self._run(asyncio.start_server(self._connect, sock=plain)),
+            self._run(asyncio.start_server(self._connect, sock=secure, ssl=tls)),
+        ]
+
+    def cut(self, *ports):
+        async def drop():
+            self._cut = set(ports or (self.port, self.port + 1))
+            for writer in list(self._open):
+                writer.transport.abort()
+
+        self._run(drop())
+
+    def mend(self):
+        self._cut = set()
+
+    def close(self):
+        self.cut()
+        for listener in self._listeners:
+            self._loop.call_soon_threadsafe(listener.close)
+        self._run(asyncio.sleep(0.05))
+        self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def _run(self, coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
+
+    async def _connect(self, reader, writer):
+        if writer.get_extra_info("sockname")[1] in self._cut:
+            writer.transport.abort()
+            return
+        server_reader, server_writer = await asyncio.open_connection("127.0.0.1", self._server_port)
+        self._open.add(writer)
+        await asyncio.gather(self._pass_on(reader, server_writer), self._pass_on(server_reader, writer))
+        self._open.discard(writer)
+
+    @staticmethod
+    async def _pass_on(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(2**16):
+                writer.write(data)
+        writer.close()
+
+
+class Pane:
+    """The side pane in a page, as a writer sees it. `sent` holds its messages to the server."""
+
+    def __init__(self, page):
+        self.page, self.sent = page, []
+        self.state = page.locator(".connection .state")
+        self.message = page.locator(".message")
+        self.suggestion = page.locator(".offer strong")
+        self.facts = page.locator(".fact")
+        self.contradicted = page.locator(".contradicted .figure")
+        page.on("websocket", lambda opened: opened.on("framesent", lambda text: self.sent.append(json.loads(text))))
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name).first.click()
+
+    def unfold(self, title):
+        self.page.get_by_role("heading", name=title).click()
+
+    def pair(self, code):
+        self.page.get_by_label("Pairing code").first.fill(code)
+        self.click("Pair")
+
+    def wait_until_connected(self):
+        expect(self.state).to_have_text("Connected")
+
+    def settled_suggestion(self, after):
+        """The suggestion for text that ends in `after`, once it has stopped streaming."""
+        expect(self.page.locator('.offer[aria-busy="false"]:has(strong) p > .muted')).to_contain_text(after)
+        return self.suggestion.text_content()
+
+    def params_of(self, method):
+        return [message["params"] for message in self.sent if message.get("method") == method]
+
+    def accessibility_faults(self):
+        self.page.evaluate((CLIENTS / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
+        faults = []
+        for scheme in ("light", "dark"):
+            self.page.emulate_media(color_scheme=scheme)
+            expect(self.page.locator("html")).to_have_class(scheme)
+            found = self.page.evaluate("axe.run().then(result => result.violations)")
+            faults += [(scheme, fault["id"], node["html"]) for fault in found for node in fault["nodes"]]
+        return faults
