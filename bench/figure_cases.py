@@ -6,16 +6,18 @@ import json
 import random
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from truenib.index.figures.attribution import main_period
 from truenib.index.figures.finding import find_figures
 from truenib.index.figures.measures import find_measures
+from truenib.index.figures.statement import Role, read_statements
 from truenib.index.figures.tokens import Kind, tokenize
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.sentences import sentence_spans
 from truenib.index.store.records import StoredDocument
+from truenib.index.verify.candidates import report_period
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ def write_tables(tatqa: Path, folder: Path) -> dict[str, list[str]]:
         first, *rest = (paragraph["text"] for paragraph in context["paragraphs"])
         file = folder / f"{number}.md"
         file.write_text("\n\n".join(["# Annual report", first, rows, *rest]), "utf-8")
-        statements[file.resolve().as_uri()] = list(filter(None, map(_statement, context["questions"])))
+        if not re.search("[£€]|RMB|NT", file.read_text("utf-8")):  # answers leave the currency out
+            statements[file.resolve().as_uri()] = list(filter(None, map(_statement, context["questions"])))
     return statements
 
 
@@ -71,6 +74,47 @@ def from_prose(index: FactIndex, document: StoredDocument, each: int, chance: ra
         trail = trail[: chance.randint(0, 6)]
         if any(token.terms for token in tokenize(lead, ())):
             yield Case("noted", document, f"{lead}{sentence[figure.start : figure.end]} {' '.join(trail)}.", len(lead))
+
+
+def compounds(cases: list[Case], index: FactIndex, chance: random.Random) -> Iterator[Case]:
+    """The same claims as one clause of a long sentence, whose others are about something else in the document."""
+    for case in cases:
+        hits = [hit for hit in index.passages(case.document) if find_figures(hit.passage.text)]
+        other = chance.choice(hits).passage.text
+        clause = " ".join(_note(other[: slice(*sentence_spans(other)[0]).stop], chance)[:25])
+        lead = f"{clause}{chance.choice([', while ', ', and ', ', despite ', ', with ', ' and '])}"
+        sentence = case.sentence[0].lower() + case.sentence[1:] if case.sentence[1].islower() else case.sentence
+        yield replace(case, kind=f"long {case.kind}", sentence=lead + sentence, at=len(lead) + case.at)
+
+
+def headlines(index: FactIndex, document: StoredDocument, each: int, chance: random.Random) -> Iterator[Case]:
+    """A measure and its period with nothing else to go on, with and without the sentence that gives the figure."""
+    texts = [hit.passage.text for hit in index.passages(document) if not hit.passage.readings]
+    sentences = [text[start:end] for text in texts for start, end in sentence_spans(text)]
+    plain = [
+        (sentence, said)
+        for sentence in sentences
+        for said in read_statements(sentence)
+        if said.measure and said.role is Role.LEVEL and not said.qualifiers and said.figure.is_money
+        if said.period.year or (said.period.months and report_period(document))
+    ]
+    for sentence, said in chance.sample(plain, min(each, len(plain))):
+        period, figure = said.period, said.figure
+        length = f"Q{period.quarter}" if period.quarter else {3: "quarterly", 12: "full-year"}.get(period.months or 0)
+        words = [
+            "Sees" * said.forecast,
+            length,
+            period.year,
+            "adjusted" * said.adjusted,
+            chance.choice(said.measure.names[:2]),
+        ]
+        low = f"{sentence[said.previous.start : said.previous.end]} to" if figure.range_end == "high" else ""
+        lead = " ".join(map(str, filter(None, [*words, chance.choice(["", "of", "was"]), low]))) + " "
+        claim = f"{lead}{sentence[figure.start : figure.end]}."
+        if not period.years_back and period.months in (None, 3, 12):
+            yield Case("headline", document, claim, len(lead))
+            if sum(other.figure.agrees_with(figure) for _, other in plain) == 1 and chance.random() < 0.5:
+                yield Case("unsourced headline", document, claim, len(lead), sentence)
 
 
 def _note(text: str, chance: random.Random) -> list[str]:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from figure_cases import Case, asked, from_prose, write_tables
+from figure_cases import Case, asked, compounds, from_prose, headlines, write_tables
 from scipy.optimize import minimize
 
 from truenib.index.figures.figure import Figure
@@ -21,11 +21,26 @@ from truenib.index.search.companies import Company
 from truenib.index.verify.candidates import Candidate, report_period
 from truenib.index.verify.claim import Claim, read_claims, read_open_claim
 from truenib.index.verify.features import Features
-from truenib.index.verify.matching import WEIGHTS_FILE, Matcher, bears_out, is_same_thing, likeliest, scored, weigh
+from truenib.index.verify.matching import WEIGHTS_FILE, Matcher, likeliest, scored, weigh
+from truenib.index.verify.rules import bears_out
 from truenib.index.verify.setting import Setting
 from truenib.server.assistant.library import Library
 
-SHRINKAGE = 1.0
+SHRINKAGE = 8.0
+# Made-up cases are narrow, so the fit starts from what each feature should mean, and may not turn one round.
+EXPECTED = {
+    -3.0: "year_differs too_large_per_share already_used",
+    -2.0: "ruled_out adjusted_differs change_differs direction_differs quarter_differs length_differs year_for_quarter count "
+    "per_share_only_theirs amount_for_ratio unlike_its_pair high_end_differs",
+    -1.0: "measure_differs qualifier_extra qualifier_missing per_share_only_mine forecast_differs earlier_unasked "
+    "phrase_absent their_phrase_absent earlier_unmet base_differs low_end_differs unanchored ratio_for_amount length_seems_to_differ",
+    -0.3: "their_words_unexplained measure_only_mine measure_only_theirs",
+    0.3: "adjusted_both forecast_both change_both base_both direction_same lead_1 lead_2 trail_1 trail_2 date_same table "
+    "ratio_for_change sentence_shared high_end_both",
+    1.0: "rank words_close_amount words_anywhere their_words_close their_words_anywhere words_both_ways measure_same "
+    "phrase_found long_phrase_found their_phrase_found phrase_same measure_same_whole per_share_both year_same length_same anchored anchors anchored_nearby",
+    2.5: "words_close sentence_share previous_same",
+}
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 
 
@@ -53,7 +68,7 @@ def examples_of(cases: list[Case], library: Library) -> dict[str, list[Example]]
         for mode, claim in (("open", lead), ("written", claims[0])):
             claim = replace(claim, company=company)
             passages = [
-                [c for c in passage if c.sentence != case.hidden or c.in_table]
+                [c for c in passage if not case.hidden or c.sentence != case.hidden]
                 for passage in matcher.finder.find(claim, None)
             ]
             if any(claim.statement.closeness) and (compared := matcher.compare(claim, passages)):
@@ -63,30 +78,40 @@ def examples_of(cases: list[Case], library: Library) -> dict[str, list[Example]]
 
 def fit(examples: list[Example]) -> dict[str, float]:
     """A conditional logit: the claim chooses among its candidates and "none of them"."""
+    kept = ([pair for pair in example.compared if not pair[1]["ruled_out"]] for example in examples)
+    examples = [replace(example, compared=pairs) for example, pairs in zip(examples, kept, strict=True) if pairs]
     names = list(examples[0].compared[0][1])
     rows = np.array([[features[name] for name in names] for e in examples for _, features in e.compared], float)
     owner = np.repeat(np.arange(len(examples)), [len(e.compared) for e in examples])
-    right = np.array([e.case.kind != "unsourced" and bears_out(c, e.truth) for e in examples for c, _ in e.compared])
+    right = np.array([bears_out(c, e.truth) for e in examples for c, _ in e.compared])
     # A figure that is given twice may be two things that happen to be equal.
     by_chance = np.array([min(0.1, 3 * e.truth.step / (e.truth.value or 1)) for e in examples])
     none_right = np.where(np.bincount(owner, right) > 0, by_chance, 1.0)
     shrink = SHRINKAGE * (np.array(names) != "bias")
+    by_name = {name: weight for weight, listed in EXPECTED.items() for name in listed.split()} | {"bias": -7.0}
+    expected = np.array([by_name[name] for name in names])
+    bounds = [(0, None) if weight > 0 else (None, 0) for weight in expected]
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(np.minimum(rows @ weights, 50))
         total, good = 1 + np.bincount(owner, odds), none_right + np.bincount(owner, odds * right)
         slope = rows.T @ (odds / total[owner] - odds * right / good[owner])
-        return np.log(total / good).sum() + shrink @ weights**2 / 2, slope + shrink * weights
+        return np.log(total / good).sum() + shrink @ (weights - expected) ** 2 / 2, slope + shrink * (
+            weights - expected
+        )
 
-    start = np.where(np.array(names) == "bias", -5.0, 0.0)
-    return dict(zip(names, minimize(loss, start, jac=True, method="L-BFGS-B").x.round(2).tolist(), strict=True))
+    return dict(
+        zip(
+            names, minimize(loss, expected, jac=True, bounds=bounds, method="L-BFGS-B").x.round(2).tolist(), strict=True
+        )
+    )
 
 
 def outcome(example: Example, weights: dict[str, float], threshold: float) -> tuple[bool, bool]:
     """Completed right and completed wrong; or, for a written figure, an altered one caught and a false alarm."""
     claim, matches = example.claim, scored(example.compared, weights)
     if claim.is_open:
-        best = likeliest([match for match in matches if is_same_thing(claim, match.candidate)])
+        best = likeliest(matches)
         offered = best is not None and best.probability > threshold
         right = offered and bears_out(best.candidate, example.truth)
         return right, offered and not right
@@ -101,7 +126,7 @@ def show(mode: str, examples: list[Example], weights: dict[str, float]) -> None:
     for kind in sorted({example.case.kind for example in examples}):
         chosen = [example for example in examples if example.case.kind == kind]
         shares = [100 * np.mean([outcome(e, weights, threshold) for e in chosen], axis=0) for threshold in THRESHOLDS]
-        print(f"{kind:12}{len(chosen):12}", *(f"{good:4.0f} /{bad:3.0f}" for good, bad in shares))
+        print(f"{kind:20}{len(chosen):4}", *(f"{good:4.0f} /{bad:3.0f}" for good, bad in shares))
 
 
 def make_cases(arguments: argparse.Namespace, library: Library) -> list[Case]:
@@ -109,9 +134,12 @@ def make_cases(arguments: argparse.Namespace, library: Library) -> list[Case]:
     library.add([*arguments.prose, arguments.work / "tables"])
     chance, cases = random.Random(0), []
     for document in library.sources():
+        is_table = "/tables/" in document.uri
         cases += asked(document, statements.get(document.uri, []))
-        cases += from_prose(library.index, document, 1 if document.uri in statements else arguments.each, chance)
-    return cases
+        cases += from_prose(library.index, document, 1 if is_table else arguments.each, chance)
+        cases += headlines(library.index, document, 0 if is_table else arguments.each, chance)
+    short = [case for case in cases if case.kind in ("asked", "noted")]
+    return [*cases, *compounds(chance.sample(short, len(short) // 2), library.index, chance)]
 
 
 def main() -> None:

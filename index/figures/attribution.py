@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from truenib.index.figures.periods import NO_PERIOD, Period
 from truenib.index.figures.tokens import Kind, Token, tokenize
 
 _COMPARING = frozenset({"from", "versus", "vs", "compared", "against", "than", "over", "since", "above", "below"})
+_ASIDES = frozenset({"due", "driven", "which", "reflecting", "because", "despite", "while", "but", "primarily"})
 
 
 def main_period(sentence: str) -> Period:
@@ -30,7 +32,8 @@ def periods_of_figures(tokens: list[Token], places: list[int], is_base: list[boo
     current = NO_PERIOD
     for nth, place in enumerate(places):
         earlier = [p for p in main if p < place and p not in trailing]
-        later = [p for p in main if p > place]
+        aside = next((p for p in range(place, len(tokens)) if tokens[p].word in _ASIDES), len(tokens))
+        later = [p for p in main if place < p < aside]
         own = trailing[nth]
         if place in listed:
             period = listed[place]
@@ -58,7 +61,7 @@ def _is_compared(tokens: list[Token], place: int) -> bool:
     for token in tokens[max(0, place - 6) : place][::-1]:
         if token.word in _COMPARING:
             return True
-        if token.kind is not Kind.FILLER and token.word not in ("with", "comparable", "corresponding"):
+        if token.kind is not Kind.FILLER and token.word not in ("with", "comparable", "corresponding", "reported"):
             return False
     return False
 
@@ -70,22 +73,27 @@ def _trailing(tokens: list[Token], place: int) -> int | None:
         if token.kind is Kind.PERIOD:
             return later
         ends = token.kind is Kind.BOUNDARY and not (token.word == "(" and later == place + 1)
-        if ends or token.figure or token.word in _COMPARING or token.word in ("due", "driven"):
+        if ends or token.figure or token.word in _COMPARING or token.word in _ASIDES:
             break
     return None
 
 
+def paired_lists(tokens: list[Token], kind: Kind, places: list[int]) -> Iterator[tuple[list[int], list[int]]]:
+    """The places of each list of figures, after those of the nearest list of as many periods or measures."""
+    lists = _runs(tokens, [place for place, token in enumerate(tokens) if token.kind is kind])
+    for figures in _runs(tokens, places) if lists else ():
+        fitting = [run for run in lists if len(run) == len(figures) and (kind is Kind.PERIOD or run[0] < figures[0])]
+        if fitting:
+            yield min(fitting, key=lambda run: abs(run[0] - figures[0])), figures
+
+
 def _listed(tokens: list[Token], places: list[int]) -> dict[int, Period]:
     """Pairs off "in 2023 and 2022, $5 and $4, respectively"."""
-    periods = _runs(tokens, [place for place, token in enumerate(tokens) if token.kind is Kind.PERIOD])
     paired = {}
-    for figures in _runs(tokens, places):
-        fitting = [run for run in periods if len(run) == len(figures)]
-        if fitting:
-            run = min(fitting, key=lambda run: abs(run[0] - figures[0]))
-            first, last = tokens[run[0]].period, tokens[run[-1]].period
-            for figure, place in zip(figures, run, strict=True):
-                paired[figure] = _completed(_completed(tokens[place].period, first), last)
+    for run, figures in paired_lists(tokens, Kind.PERIOD, places):
+        first, last = tokens[run[0]].period, tokens[run[-1]].period
+        for figure, place in zip(figures, run, strict=True):
+            paired[figure] = _completed(_completed(tokens[place].period, first), last)
     return paired
 
 
@@ -93,7 +101,7 @@ def _runs(tokens: list[Token], places: list[int]) -> list[list[int]]:
     runs: list[list[int]] = []
     for place in places:
         between = {token.word for token in tokens[runs[-1][-1] + 1 : place]} if runs else set()
-        if between and between <= {",", "and", "approximately", "the"}:
+        if between and between <= {",", "and", "approximately", "the", "adjusted", "diluted", "total"}:
             runs[-1].append(place)
         else:
             runs.append([place])

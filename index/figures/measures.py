@@ -39,7 +39,7 @@ MEASURES = (
     ),
     _measure(
         "net income, net profit, net earnings, net loss, profit, earnings, bottom line, profit after tax, "
-        "after-tax profit, net result",
+        "after-tax profit, net result, earned",
         "NetIncomeLoss ProfitLossAttributableToOwnersOfParent ProfitLoss",
     ),
     _measure(
@@ -92,7 +92,7 @@ MEASURES = (
     _measure("current assets", "AssetsCurrent CurrentAssets"),
     _measure("current liabilities", "LiabilitiesCurrent CurrentLiabilities"),
     _measure(
-        "shareholders' equity, stockholders' equity, shareowners' equity, equity",
+        "shareholders' equity, stockholders' equity, shareowners' equity, equity, book value",
         "StockholdersEquity EquityAttributableToOwnersOfParent Equity",
     ),
     _measure("long-term debt", "LongTermDebt LongTermDebtNoncurrent LongtermBorrowings"),
@@ -120,6 +120,9 @@ MEASURES = (
     ),
     _measure("dividends paid, dividend payments", "PaymentsOfDividends PaymentsOfDividendsCommonStock DividendsPaid"),
     _measure("dividends per share", "CommonStockDividendsPerShareDeclared"),
+    _measure("dividend"),
+    _measure("EBITDA"),
+    _measure("net interest income, NII"),
     _measure("funds from operations, FFO"),
     _measure("net operating income, NOI"),
     _measure("net interest margin, NIM"),

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import accumulate
 
-from truenib.index.figures.attribution import periods_of_figures
+from truenib.index.figures.attribution import paired_lists, periods_of_figures
 from truenib.index.figures.figure import Figure
 from truenib.index.figures.finding import find_figures
 from truenib.index.figures.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
@@ -16,9 +17,11 @@ from truenib.index.figures.periods import Period
 from truenib.index.figures.subject import qualifiers_of
 from truenib.index.figures.tokens import Kind, Token, tokenize
 
-FAR = 0.15  # the closeness of a word that belongs to another figure of the sentence
+FAR = 0.15  # the closeness of a word that belongs to no figure of the sentence
+TAKEN = 0.05  # and of one that belongs to another
 _HEDGES = frozenset("approximately about around roughly nearly almost over under some just a an the only".split())  # noqa: SIM905
 _COMPARING = frozenset({"from", "versus", "vs", "compared", "against"})
+_CHANGE_NOUNS = frozenset({"increase", "decrease", "growth", "decline", "rise", "fall", "drop", "jump", "reduction"})
 _DIRECTIONS = {Kind.UP: 1, Kind.DOWN: -1}
 _LOSS = re.compile(r"\b(?:loss|losses|lost|deficit|deficiency|negative|minus|used|outflow|burn\w*)\b", re.IGNORECASE)
 
@@ -33,6 +36,7 @@ class Role(Enum):
 class Statement:
     figure: Figure
     closeness: dict[str, float]  # every term of the sentence, by how surely it describes this figure
+    phrase: frozenset[str]  # the terms that name it
     measure: Measure | None
     qualifiers: frozenset[str]  # what narrows the measure: "cloud" in "cloud revenue"
     period: Period  # as the sentence gives it
@@ -48,6 +52,7 @@ class Statement:
     trail: tuple[str, ...]
     previous: Figure | None
     others: tuple[Figure, ...]  # the rest of the sentence's figures
+    companions: tuple[Figure, ...] = ()  # those of them that share its subject
 
 
 @lru_cache(maxsize=8192)
@@ -88,10 +93,50 @@ def _read(sentence: str, figures: tuple[Figure, ...]) -> tuple[Statement, ...]:
                 before, closeness=statement.closeness, per_share=statement.per_share, measure=statement.measure
             )
         statements.append(statement)
+    for measures, listed in paired_lists(tokens, Kind.MEASURE, places):
+        for measure, place in zip(measures, listed, strict=True):
+            nth = places.index(place)
+            statements[nth] = _of_measure(statements[nth], tokens[measure], [tokens[other] for other in measures])
     periods = periods_of_figures(tokens, places, [s.role is Role.BASE for s in statements])
+    taken = {term for statement in statements for term in statement.phrase}
+    subjects = list(accumulate(not statement.continues for statement in statements))
     return tuple(
-        replace(s, period=period, others=tuple(f for f in figures if f is not s.figure))
-        for s, period in zip(statements, periods, strict=True)
+        replace(
+            statement,
+            period=periods[nth],
+            closeness=_without_others(statement, taken),
+            others=figures[:nth] + figures[nth + 1 :],
+            companions=tuple(f for other, f in enumerate(figures) if other != nth and subjects[other] == subjects[nth]),
+        )
+        for nth, statement in enumerate(statements)
+    )
+
+
+def _without_others(statement: Statement, taken: set[str]) -> dict[str, float]:
+    return {term: TAKEN if term in taken and near <= FAR else near for term, near in statement.closeness.items()}
+
+
+def _phrase(outwards: list[Token]) -> frozenset[str]:
+    """The nearest run of nouns: "loss on sale" in "we also recorded a loss on sale of"."""
+    terms: set[str] = set()
+    for token in outwards:
+        if token.kind in (Kind.CONTENT, Kind.MEASURE):
+            terms.update(token.terms)
+        elif terms and token.word not in ("on", "of", "from", "and", "for", "in") and token.kind is not Kind.PERIOD:
+            break
+    return frozenset(terms)
+
+
+def _of_measure(statement: Statement, own: Token, listed: list[Token]) -> Statement:
+    """For one figure of "revenue and profit were $5 and $1, respectively"."""
+    closeness = statement.closeness | {term: FAR for token in listed for term in token.terms}
+    closeness |= dict.fromkeys(own.terms, 1.0)
+    return replace(
+        statement,
+        measure=own.measure,
+        closeness=closeness,
+        phrase=frozenset(own.terms),
+        per_share=own.measure is EARNINGS_PER_SHARE,
     )
 
 
@@ -125,9 +170,8 @@ def _read_one(
         named = next((token for token in reversed(left) if token.measure), None)
 
     closeness = dict(far)
-    if before:
-        share = 0.9 if inherited else 0.3
-        closeness |= {term: max(FAR, weight * share) for term, weight in before.closeness.items()}
+    if inherited:
+        closeness |= {term: max(FAR, weight * 0.9) for term, weight in inherited.closeness.items()}
     _spread(closeness, reversed(left), 0.9)
     _spread(closeness, right, 0.8)
 
@@ -140,13 +184,16 @@ def _read_one(
     )  # fmt: skip
     if per_share and inherited and not named and figure.is_money and figure.value >= 1e4:
         per_share, measure = False, NET_INCOME if measure is EARNINGS_PER_SHARE else measure
-    elif per_share and measure is NET_INCOME:
+    elif per_share and (measure is NET_INCOME or not (measure or any(near > 0.5 for near in closeness.values()))):
         measure = EARNINGS_PER_SHARE
     turn = next((t for t in [*clause[::-1], *right[:3]] if t.kind in _DIRECTIONS), None)
     start = (clause or [tokens[place]])[0].start
     return Statement(
         figure=figure,
         closeness=closeness,
+        phrase=(inherited and inherited.phrase if not _phrase(right[:3]) else None)
+        or _phrase(clause[::-1])
+        or _phrase(right),
         measure=measure,
         qualifiers=qualifiers_of(sentence, named, left, right) | (inherited.qualifiers if inherited else frozenset()),
         period=Period(),
@@ -180,11 +227,13 @@ def _spread(closeness: dict[str, float], outwards: Iterable[Token], decay: float
     weight = 1.0
     for token in outwards:
         for term in token.terms:
-            closeness[term] = max(closeness[term], weight)
+            closeness[term] = max(closeness[term], weight * (0.7 if token.kind is Kind.VERB else 1))
         if token.terms:
             weight *= decay
         elif token.kind is Kind.BOUNDARY and weight < 1:
-            weight *= 0.8 if token.word in ("and", "or", "(", ")") else 0.6
+            weight *= 0.7 if token.word in ("and", "or", "(", ")") else 0.5
+        elif token.kind is Kind.VERB and weight < 1:
+            weight *= 0.8
 
 
 def _has(tokens: Iterable[Token], *kinds: Kind) -> bool:
@@ -197,10 +246,9 @@ def _role(lead: tuple[str, ...], clause: list[Token], right: list[Token], inheri
         return Role.BASE
     if nearest == "to":
         return Role.LEVEL
-    if _has(clause, Kind.UP, Kind.DOWN) and nearest != "at":
-        last_turn = max(place for place, token in enumerate(clause) if token.kind in _DIRECTIONS)
-        is_adjective = clause[last_turn].word in ("higher", "lower") or any(t.word == "to" for t in clause[-2:])
-        if nearest == "by" or not is_adjective or last_turn == len(clause) - 1:
+    if _has(clause, Kind.UP, Kind.DOWN):
+        turn = max(place for place, token in enumerate(clause) if token.kind in _DIRECTIONS)
+        if nearest == "by" or _gives_change(clause[turn], clause[turn + 1 :]):
             return Role.CHANGE
     for token in right[:3]:
         if token.kind in _DIRECTIONS and (not token.word.endswith("ed") and token.word not in ("up", "down")):
@@ -208,6 +256,17 @@ def _role(lead: tuple[str, ...], clause: list[Token], right: list[Token], inheri
         if token.kind is Kind.VERB:
             break
     return inherited.role if inherited and nearest in ("or", "and", ",", "(") else Role.LEVEL
+
+
+def _gives_change(turn: Token, rest: list[Token]) -> bool:
+    """ "Grew sales 5%" and "the rise in sales was 5%" do. "Raised it to a range of" and "growth led to sales of" don't."""
+    words = {token.word for token in rest}
+    if turn.word in _CHANGE_NOUNS:
+        return not any(token.terms for token in rest) or not (
+            words & {"to", "resulted", "drove", "led", "and", "at"} or sum(bool(t.measure) for t in rest) > 1
+        )
+    is_adjective = turn.word in ("higher", "lower") and any(token.terms for token in rest)
+    return not is_adjective and not words & {"to", "of", "at", "was", "were"}
 
 
 def _is_forecast(earlier: list[Token], right: list[Token]) -> bool:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from truenib.index.figures.tokens import Kind, Token
 
 _PREPOSITIONS = frozenset({"of", "from", "in", "for", "at", "on", "per", "within", "outside", "across", "related"})
 _COSTS = frozenset({"expense", "expenses", "spending", "spend", "cost", "costs", "budget", "outlays", "bill"})
-_UNTELLING = _COSTS | {"net", "diluted", "balance", "full", "time", "whole", "entire"}
+_UNTELLING = _COSTS | {"net", "diluted", "balance", "full", "time", "whole", "entire", "items"}
+_UNTELLING |= {"attributable", "available", "common", "shareholders", "stockholders", "shareowners"}
 
 
 def qualifiers_of(sentence: str, measure: Token | None, left: list[Token], right: list[Token]) -> frozenset[str]:
@@ -23,7 +26,9 @@ def qualifiers_of(sentence: str, measure: Token | None, left: list[Token], right
             found += _compound(left[: place - 1][::-1])
     if left and left[0].word in _PREPOSITIONS:  # "In China, ..."
         found += _attached(left, ends_at_figure=False)
-    found += (token for token, after in zip(left, left[1:], strict=False) if _is_name(sentence, token, after))
+    breaks = [place for place, token in enumerate(left) if token.kind is Kind.BOUNDARY]
+    for clause in (left[: breaks[0]][:3], left[breaks[-1] :]) if breaks else (left,):
+        found += (token for token, after in pairwise(clause) if _is_name(sentence, token, after))
     return frozenset(
         term for token in found if token is not measure and token.word not in _UNTELLING for term in token.terms
     )

@@ -28,28 +28,30 @@ class Kind(Enum):
 
 
 _WORDS = {
-    Kind.BOUNDARY: ", ; ( ) — – • and while whereas but or with which including versus vs compared despite although",
+    Kind.BOUNDARY: ", ; ( ) - — – • and while whereas but or with which including versus vs compared despite although",
     Kind.UP: """up rose rise rises risen rising grew grow grows grown growing growth increase increases increased
         increasing higher climbed jumped jump surged soared expanded expansion advanced gained doubled""",
     Kind.DOWN: """down fell fall falls fallen falling decline declines declined declining decrease decreases decreased
         decreasing lower dropped drop slipped slid shrank shrunk contracted plunged slumped tumbled reduction dipped""",
     Kind.FORECAST: """expect expects expected expecting expectation expectations sees guidance guide guiding outlook
         forecast forecasts forecasting anticipate anticipates anticipated projected projecting target targets targeting
-        will should would could plan plans reaffirm reaffirms reaffirming reiterate reiterates reiterating aims""",
-    Kind.ADJUSTED: "adjusted adj non-gaap nongaap underlying excluding excl normalized normalised",
+        will should would could plan plans reaffirm reaffirms reaffirming reiterate reiterates reiterating aims track""",
+    Kind.ADJUSTED: "adjusted adj non-gaap nongaap underlying core excluding excl normalized normalised",
     Kind.VERB: """was were is are be been being had has have came come comes coming reached reach reaching reported
         reports report reporting totaled totalled totaling totalling totals amounted amounting amounts stood stands hit
-        posted posts recorded generated generating delivered achieved brought made took saw spent earned ran said says
-        booked announced remains remained ended finished closed representing represented resulting resulted""",
+        posted posts recorded generated generating delivered achieved brought made took saw spent ran said says
+        booked announced remains remained ended finished closed representing represented resulting resulted
+        experienced experiencing faced facing faces maintained maintaining maintains held holds having incurring showed
+        showing shows observed noted recording achieving posting seeing logged registered valued""",
     Kind.FILLER: """approximately around roughly nearly almost over under total overall consolidated record company
-        companys firm group inc corp ltd now still only just slightly respectively period same range between amount
+        corporation firm group inc corp ltd now still only just slightly respectively period same range between amount
         level basis gaap us u.s per worldwide global company-wide strong solid end year years fiscal yoy year-over-year
         year-on-year however meanwhile according figure last this aggregate""",
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _WORD = re.compile(
     r"(?:per|an?)(?:[- ](?:diluted|basic|common|ordinary|fully|adjusted))*[- ]share\b|non[- ]gaap|year-(?:over|on)-year"
-    r"|u\.s\b|[^\W\d_][\w&]*(?:['’]s\b)?|[,;()—–•]",
+    r"|u\.s\b|[^\W\d_][\w&]*(?:['’]s\b)?|[,;()—–•]|(?<= )-(?= )",
     re.IGNORECASE,
 )
 _SUBJECTS = frozenset({"it", "we", "they", "company", "firm", "group", "also"})
@@ -98,6 +100,8 @@ def _add_words(text: str, start: int, end: int, tokens: list[Token]) -> None:
         if kind is None:
             kind = Kind.CONTENT if terms and not word.endswith("ly") else Kind.FILLER
             after_subject = tokens and tokens[-1].word in _SUBJECTS and text[tokens[-1].end - 2] not in "'’"
-            if kind is Kind.CONTENT and match[0].islower() and word.endswith("ed") and after_subject:
+            opens_clause = tokens and tokens[-1].word in ("while", "despite", "by", "after", "thereby")
+            is_verb = (word.endswith("ed") and after_subject) or (word.endswith("ing") and opens_clause)
+            if kind is Kind.CONTENT and match[0].islower() and is_verb:
                 kind = Kind.VERB  # keeps its terms: "we repurchased" does say what the figure is of
         tokens.append(Token(kind, match.start(), match.end(), word, terms))

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice
+from itertools import filterfalse, islice
 
 from truenib.index.document import Reading
 from truenib.index.figures.attribution import main_period
 from truenib.index.figures.figure import Figure
+from truenib.index.figures.measures import find_measures
 from truenib.index.figures.periods import NO_PERIOD, Period, find_periods, period_of
 from truenib.index.figures.statement import Role, Statement, read_open_statement, read_statements
 from truenib.index.figures.tokens import Kind, tokenize
@@ -23,6 +24,9 @@ from truenib.index.verify.retrieval import Retriever
 
 PASSAGES = 30  # with figures, for one claim
 _EARLIER_PASSAGES = 3
+_IN_ANY_COLUMN = frozenset(terms_of("ended ending months change thousands millions amount diluted net unaudited"))
+_PARTS_OF_ACCOUNTS = frozenset(terms_of("cash flows operating investing financing activities expenses costs other"))
+_TABLE_ROW = re.compile(r": -?\S*\d.*[\d)%]$|: -?\S*\d.* (?:thousand|million)$")
 _CHANGE = re.compile(r"\b(?:change|increase|decrease|growth|variance)\b", re.IGNORECASE)
 _OUTLOOK = re.compile(r"\b(?:outlook|guidance|expect\w*|forecast\w*)\b", re.IGNORECASE)
 
@@ -37,6 +41,7 @@ class Candidate:
     in_outlook: bool = False
     is_latest: bool = True  # no figure beside it is for a later year
     sentence: str = ""
+    is_uncertain: bool = False  # in a row whose columns could not be told apart: it may confirm a figure, no more
 
     @property
     def figure(self) -> Figure:
@@ -50,8 +55,11 @@ class CandidateFinder:
 
     def find(self, claim: Claim, exclude_uri: str | None) -> list[list[Candidate]]:
         """By passage, the best match first."""
-        ids = self._retriever.passages(claim, exclude_uri, 4 * PASSAGES)
-        return list(islice(filter(None, map(self._in_passage, ids)), PASSAGES))
+        best = self._retriever.passages(claim, exclude_uri, 4 * PASSAGES)
+        found = {number: self._in_passage(number) for number in islice(filter(self._in_passage, best), PASSAGES)}
+        # Those with the same digits come last: a wrong figure is often copied from somewhere else in the source.
+        same_digits = [] if claim.is_open else self._retriever.passages(claim, exclude_uri, 6, with_figure=True)
+        return list((found | {number: self._in_passage(number) for number in same_digits}).values())
 
     def _read(self, number: int) -> list[Candidate]:
         stored = next(iter(self._index.store.passages([number])), None)
@@ -84,11 +92,18 @@ def _in_sentence(hit: Hit, sentence: str, earlier: list[str]) -> Iterator[Candid
     outer = report_period(hit.document)
     if heading := period_of(hit.passage.heading):
         outer = heading.within(outer)
-    running = next((period for period in map(_main_period, reversed(earlier)) if period.months), None)
+    running = next(
+        (
+            period
+            for period in map(_main_period, filterfalse(_OUTLOOK.search, earlier[::-1]))
+            if period.months in (3, 12)
+        ),
+        None,
+    )
     if running and running.year in (None, outer.year) and running.quarter in (None, outer.quarter):
         outer = running.within(outer)
     around = f"{hit.passage.heading} {earlier[-1] if earlier else ''}"
-    statements = read_statements(sentence)
+    statements, is_row = read_statements(sentence), bool(_TABLE_ROW.search(sentence))
     latest = max((statement.period.year or 0 for statement in statements), default=0)
     for statement in statements:
         yield Candidate(
@@ -99,6 +114,8 @@ def _in_sentence(hit: Hit, sentence: str, earlier: list[str]) -> Iterator[Candid
             in_outlook=bool(_OUTLOOK.search(around)),
             is_latest=statement.period.year in (None, latest) and not statement.period.years_back,
             sentence=sentence,
+            in_table=is_row,
+            is_uncertain=is_row,
         )
 
 
@@ -130,15 +147,28 @@ def _cell_statement(label: str, column: str) -> Statement:
     for mention in reversed(find_periods(column)):
         column = column[: mention.start] + column[mention.end :]
     label = re.sub(r"\((?:loss|expense|used in|benefit|deficit|\d)\w*\) ?", "", label, flags=re.IGNORECASE)
-    statement = read_open_statement(f"{label} was ")
-    tokens = tokenize(f"{label}; {column}", ())
-    words = {term for token in tokens if token.kind is Kind.CONTENT for term in token.terms}
-    words -= set(terms_of("ended ending months change thousands millions amount diluted"))
+    *sections, row = re.split(r", (?=[A-Z])", label)
+    if sections and (
+        row.lower() in ("total", "basic", "diluted", "net") or (not find_measures(row) and find_measures(label))
+    ):
+        sections, row = [], label.replace(",", "")
+    statement = read_open_statement(f"{row.replace(',', '')} was ")
+    own, heading = _nouns(f"{row}; {column}"), _nouns("; ".join(sections))
     return replace(
         statement,
-        closeness=dict.fromkeys(words, 0.7) | {term: max(0.5, near) for term, near in statement.closeness.items()},
-        qualifiers=frozenset(words),
-        role=Role.CHANGE if _CHANGE.search(column) else statement.role,
+        closeness=dict.fromkeys(terms_of(" ".join(sections)), 0.4)
+        | dict.fromkeys(own, 0.7)
+        | {term: max(0.6, near) for term, near in statement.closeness.items()},
+        qualifiers=own | (heading - _PARTS_OF_ACCOUNTS),
+        role=Role.CHANGE if _CHANGE.search(column) or label.lower().startswith("changes in") else statement.role,
+        forecast=bool(re.search("guidance|outlook|forecast", f"{label} {column}", re.IGNORECASE)),
         lead=(),
         previous=None,
+    )
+
+
+def _nouns(text: str) -> frozenset[str]:
+    return (
+        frozenset(term for token in tokenize(text, ()) if token.kind is Kind.CONTENT for term in token.terms)
+        - _IN_ANY_COLUMN
     )

@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from truenib.index.figures.periods import Period
 from truenib.index.figures.statement import Role, Statement, read_open_statement, read_statements
 from truenib.index.search.companies import Companies, Company, Mention
+from truenib.index.search.names import DESCRIPTORS
 from truenib.index.verify.setting import Setting, mentions_in
 
 _WHOLE_COMPANY = re.compile(r"\b(?:its?|their|our|we|total|consolidated|company|group|firm)\b", re.IGNORECASE)
+_REST_OF_NAME = re.compile(rf"(?:(?: (?:{'|'.join(sorted(DESCRIPTORS))}|inc|corp|co))+(?= - | Q\d))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +63,9 @@ def _claim(sentence: str, statement: Statement, company: Company | None, setting
 def _masked(sentence: str, mentions: list[Mention]) -> str:
     for mention in mentions:
         if mention.company.documents:
-            name = sentence[mention.start : mention.end]
+            end = _REST_OF_NAME.match(sentence, mention.end).end()  # type: ignore[union-attr]
+            name = sentence[mention.start : end]
             pronoun = "its" if re.search(r"['’]s?$", name) else "it"
             stand_in = pronoun.rjust(len(name)) if len(name) >= len(pronoun) else " " * len(name)
-            sentence = sentence[: mention.start] + stand_in + sentence[mention.end :]
+            sentence = sentence[: mention.start] + stand_in + sentence[end:]
     return sentence

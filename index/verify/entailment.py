@@ -34,7 +34,7 @@ def check_wording(
     period = main_period(sentence).within(setting.period)
     companies = [company] if company else []
     alike: list[tuple[float, str, Hit]] = []
-    for hit in index.search(sentence, 8, companies=companies, exclude_uri=exclude_uri, rerank=False, strict=False):
+    for hit in index.search(sentence, 8, companies=companies, exclude_uri=exclude_uri, strict=False):
         text = hit.passage.text
         if hit.passage.readings or (company is None and index.company_of(hit.document)):
             continue

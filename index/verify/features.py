@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from truenib.index.figures.figure import PERCENT, POINTS, Figure
 from truenib.index.figures.periods import Period
-from truenib.index.figures.statement import FAR, Role, Statement
+from truenib.index.figures.statement import FAR, TAKEN, Role, Statement
 from truenib.index.store.terms import terms_of
 from truenib.index.verify.candidates import Candidate
 from truenib.index.verify.claim import Claim
@@ -21,6 +21,7 @@ Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 _ALIKE = 0.6  # the cosine from which two words count as one
 _RATIO_WORDS = frozenset(terms_of("margin rate ratio percentage percent yield occupancy return"))
+_NEARBY = 6  # passages
 _UNWEIGHED = 0.3  # keeps a claim of one common word from being wholly explained by it
 
 
@@ -38,7 +39,10 @@ class Comparison:
             term: 0.4 + 0.6 * math.log((len(passages) + 2) / (count + 1)) / math.log(len(passages) + 2)
             for term, count in counts.items()
         }
-        self._near = {t: self._rarity.get(t, 0.7) * near**2 for t, near in self._mine.closeness.items() if near > FAR}
+        self._near = {t: self._rarity.get(t, 0.5) * near**2 for t, near in self._mine.closeness.items() if near > FAR}
+        self._free = [term for term, near in self._mine.closeness.items() if near > TAKEN]
+        telling = [other for other in self._mine.others if other.value > 100 * other.step]
+        self._anchored = {c.hit.id for c in pool if any(_equal(c.figure, other) for other in telling)}
         self._synonyms = _synonyms(list(self._mine.closeness), list(counts), embed)
 
     def features(self, candidate: Candidate, rank: int) -> Features:
@@ -58,6 +62,7 @@ class Comparison:
             term: theirs.get(term) or max((like * theirs.get(other, 0) for other, like in alike), default=0)
             for term, alike in self._synonyms.items()
         }
+        phrase, their_phrase = self._mine.phrase - self._names, candidate.statement.phrase - self._names
         total = sum(self._near.values()) + _UNWEIGHED
         close = sum(weight * found[term] for term, weight in self._near.items())
         their_near = {
@@ -66,8 +71,8 @@ class Comparison:
             if near > FAR and term not in self._names
         }
         their_total = sum(their_near.values()) + _UNWEIGHED
-        explained = sum(weight for term, weight in their_near.items() if term in mine)
-        shared = sum(self._rarity.get(term, 1) for term in mine if term in theirs)
+        explained = sum(weight for term, weight in their_near.items() if mine.get(term, 0) > TAKEN)
+        shared = sum(self._rarity.get(term, 1) for term in self._free if term in theirs)
         anywhere = sum(w for term, w in self._near.items() if found[term] or term in candidate.context) / total
         explained_close = sum(weight * mine.get(term, 0) for term, weight in their_near.items()) / their_total
         return {
@@ -79,8 +84,13 @@ class Comparison:
             "words_both_ways": close / total * explained_close,
             "their_words_unexplained": math.log1p(their_total - _UNWEIGHED - explained),
             "sentence_shared": math.log1p(shared),
-            "sentence_share": shared / (sum(self._rarity.get(term, 0.7) for term in mine) + 1),
-            "section_shared": bool(self._claim.setting.section & (candidate.context | theirs.keys())),
+            "sentence_share": shared / (sum(self._rarity.get(term, 0.5) for term in self._free) + 1),
+            "phrase_found": bool(phrase) and all(found[term] > 0.6 for term in phrase),
+            "long_phrase_found": len(phrase) > 1 and all(found[term] > 0.6 for term in phrase),
+            "phrase_absent": bool(phrase) and not any(found[term] > FAR for term in phrase),
+            "their_phrase_found": bool(their_phrase) and all(mine.get(term, 0) > 0.5 for term in their_phrase),
+            "their_phrase_absent": bool(their_phrase) and not any(mine.get(term, 0) > FAR for term in their_phrase),
+            "phrase_same": bool(phrase) and phrase == their_phrase,
         }
 
     def _subject(self, candidate: Candidate) -> Features:
@@ -114,6 +124,7 @@ class Comparison:
             "length_same": length > 0 and bool(stated.months),
             "length_differs": length < 0 and bool(stated.months),
             "length_seems_to_differ": length < 0 and not stated.months,
+            "year_for_quarter": mine.months == 3 and bool(stated.year) and stated == Period(stated.year),
             "quarter_differs": _compare(mine.quarter, theirs.quarter) < 0 or _compare(mine.month, theirs.month) < 0,
             "date_same": bool(mine.day) and (mine.month, mine.day) == (theirs.month, theirs.day) and year > 0,
             "earlier_unasked": not candidate.is_latest and year <= 0 and not mine.years_back,
@@ -136,6 +147,7 @@ class Comparison:
             and (mine.figure.range_end == "low") != (figure.range_end == "low"),
             "previous_same": bool(mine.previous and theirs.previous and _equal(mine.previous, theirs.previous)),
             "anchored": anchors > 0,
+            "anchored_nearby": any(abs(candidate.hit.id - number) <= _NEARBY for number in self._anchored),
             "anchors": math.log1p(anchors),
             "unanchored": mine.continues and not anchors,
             "already_used": any(_equal(figure, other) for other in mine.others),
@@ -143,7 +155,7 @@ class Comparison:
             "lead_2": mine.lead[:2] == theirs.lead[:2],
             "trail_1": bool(mine.trail) and mine.trail[:1] == theirs.trail[:1],
             "trail_2": bool(mine.trail) and mine.trail == theirs.trail,
-            "count": not figure.unit and not candidate.in_table,
+            "count": self._claim.is_open and not figure.unit and not candidate.in_table,
         }
         return features | _expected_kind(mine, figure) if self._claim.is_open else features
 

@@ -21,11 +21,10 @@ from truenib.index.verify.matching import (
     SURE_TO_CONTRADICT,
     Match,
     Matcher,
-    bears_out,
-    is_same_thing,
     likeliest,
     weigh,
 )
+from truenib.index.verify.rules import bears_out
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +50,7 @@ class Verifier:
         filed = (
             [] if claim.may_be_a_part or "margin" in " ".join(claim.statement.lead) else self._filings.answers(claim)
         )
-        matches = [m for m in self._matcher.matches(claim, exclude_uri) if is_same_thing(claim, m.candidate)]
+        matches = self._matcher.matches(claim, exclude_uri)
         shown = [one.hits[0].fact for one in filed] + [m.candidate.hit.fact for m in matches if m.score > -2]
         candidates = tuple(dict.fromkeys(shown))[:5]
         best = likeliest(matches)

@@ -1,0 +1,99 @@
+"""What no likeness of words can outweigh: whether two figures agree, and whether they can be of the same thing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from truenib.index.figures.figure import PERCENT, POINTS, Figure
+from truenib.index.figures.statement import Role
+from truenib.index.verify.candidates import Candidate, report_period
+from truenib.index.verify.claim import Claim
+
+_WIDEST_SLIP = 12  # a figure further off than this many times is of something else, unless only its scale is wrong
+
+
+def bears_out(candidate: Candidate, written: Figure) -> bool:
+    """Whether the draft's figure is a fair way to write the source's."""
+    source = candidate.figure
+    if source.is_money and written.is_money and source.unit != written.unit:
+        return False
+    values = [source.value]
+    is_unscaled = candidate.in_table or (source.scale == 1 and source.value >= 1000)
+    if is_unscaled and source.step <= 1 and source.unit != PERCENT and not candidate.statement.per_share:
+        values += [source.value * 1e3, source.value * 1e6]  # the scale may be stated pages away
+    finer = source.step > written.step and source.step <= source.value / 10 and source.same_size(written)
+    return finer or any(map(written.allows, values))
+
+
+def is_same_thing(claim: Claim, candidate: Candidate) -> bool:
+    """Rules out what no likeness of words can make up for: another period, or another kind of figure."""
+    mine, theirs = claim.statement, candidate.statement
+    period, stated = claim.period, theirs.period
+    implied = candidate.period if stated.months else replace(candidate.period, months=None)
+    if candidate.is_uncertain or period.conflicts_with(implied):
+        return False
+    if mine.previous and theirs.previous and mine.figure.range_end == theirs.figure.range_end == "high":
+        return mine.previous.agrees_with(theirs.previous) or (
+            mine.measure is theirs.measure and _is_alike(claim, candidate)
+        )
+    return _is_alike(claim, candidate) and not _is_other_instance(claim, candidate)
+
+
+def _is_other_instance(claim: Claim, candidate: Candidate) -> bool:
+    """Reports use one sentence for every segment and period. Where all its figures differ, it is about another."""
+    mine, theirs = claim.statement, candidate.statement
+    if claim.period.year and claim.period.year == theirs.period.year and claim.period.months == theirs.period.months:
+        return False
+    pairs = [(a, b) for a in mine.companions for b in theirs.companions if a.kind == b.kind]
+    return bool(pairs) and not any(a.agrees_with(b) for a in mine.others for b in (theirs.figure, *theirs.others))
+
+
+def _is_alike(claim: Claim, candidate: Candidate) -> bool:
+    mine, theirs = claim.statement, candidate.statement
+    looks_ahead = theirs.forecast or (mine.forecast and (candidate.in_outlook or bool(theirs.figure.range_end)))
+    if mine.forecast != looks_ahead or (mine.role is Role.CHANGE) != (theirs.role is Role.CHANGE):
+        return False
+    if mine.measure and theirs.measure and (mine.measure is not theirs.measure or mine.adjusted != theirs.adjusted):
+        return False
+    if mine.per_share and theirs.figure.value > 1e4:
+        return False
+    return not (mine.measure and mine.qualifiers) or bool(
+        mine.qualifiers & (theirs.closeness.keys() | candidate.context)
+    )
+
+
+def is_on_occasion(claim: Claim, candidate: Candidate) -> bool:
+    """A report on one quarter speaks of another only where it names it."""
+    occasion = claim.period if claim.period.year and not claim.statement.forecast else claim.setting.occasion
+    if claim.setting.occasion.quarter and claim.statement.role is Role.BASE:
+        occasion = claim.setting.occasion
+    report = replace(report_period(candidate.hit.document), months=None)
+    if not report.conflicts_with(occasion) or (
+        not report.conflicts_with(claim.setting.occasion) and claim.setting.occasion.year
+    ):
+        return True
+    stated = candidate.statement
+    if claim.statement.forecast or stated.forecast or not stated.period:
+        return False
+    return bool(candidate.period.year) and not candidate.period.conflicts_with(claim.period)
+
+
+def is_comparable(written: Figure, candidate: Candidate) -> bool:
+    source = candidate.figure
+    kinds = {written.kind, source.kind}
+    if (
+        len(kinds) > 1
+        and kinds != {PERCENT, POINTS}
+        and not (kinds == {"money", ""} and _lacks_sign(written, candidate))
+    ):
+        return False
+    if not written.value or not source.value or bears_out(candidate, written):
+        return True
+    ratio = written.value / source.value
+    rescaled = any(written.allows(source.value * factor) for factor in (1e-6, 1e-3, 1e3, 1e6))
+    return 1 / _WIDEST_SLIP <= ratio <= _WIDEST_SLIP or rescaled
+
+
+def _lacks_sign(written: Figure, candidate: Candidate) -> bool:
+    """Tables and transcripts often leave the currency out."""
+    return candidate.in_table or bears_out(candidate, written)
