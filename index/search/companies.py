@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from truenib.index.search.names import (
     DESCRIPTORS,
@@ -64,6 +65,7 @@ class Companies:
                 if (words := name_words(name)) and is_distinctive(words[0]):
                     first_words[words[0]].add(company)
         self._by_name = _unambiguous(short) | self._by_name
+        self._by_name.pop("", None)
         self._by_first_word = _unambiguous(first_words)
 
     def of(self, document: StoredDocument) -> Company | None:
@@ -74,6 +76,13 @@ class Companies:
         text = re.sub(rf"{POSSESSIVE}?$", "", text.strip(" \t\n#$:*"))
         key = "".join(name_words(text))
         return self._by_name.get(key) or self._by_ticker.get(text.upper()) or self._by_first_word.get(key)
+
+    def opening(self, text: str) -> list[Mention]:
+        """The company that a search begins with, for people type "costco revenue" too."""
+        for word in reversed(list(islice(_WORD.finditer(text), 3))):
+            if company := self._by_name.get("".join(name_words(text[: word.end()]))):
+                return [Mention(company, 0, word.end())]
+        return []
 
     @staticmethod
     def unknown(name: str) -> list[Company]:

@@ -8,13 +8,15 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from truenib.index.document import Passage
+from truenib.index.figures.finding import find_figures
 from truenib.index.figures.measures import find_measures
 from truenib.index.search.catalog import Catalog
 from truenib.index.search.companies import Companies, Company
 from truenib.index.search.duplicates import distinct
 from truenib.index.search.keywords import KeywordMatches
 from truenib.index.search.query import Query, parse
-from truenib.index.search.ranking import Candidate, is_relevant, rank
+from truenib.index.search.ranking import Candidate, is_relevant, rank, resemblance
 from truenib.index.search.timing import values_for
 from truenib.index.store.records import Hit, StoredDocument
 from truenib.index.store.store import Store
@@ -23,6 +25,7 @@ from truenib.index.store.vectors import Embedder, Vectors
 
 BY_KEYWORDS, BY_VECTOR = 40, 20  # candidates
 SCORE_SPREAD = 1.8  # a passage this far below the best is not worth showing beside it
+FAINTEST = 0.45  # nor is one with less resemblance than this
 HEADLINE_MEASURES = ("revenue", "net income", "earnings per share", "operating income", "operating cash flow")
 
 
@@ -102,8 +105,14 @@ class FactIndex:
             with self._lock:
                 ids.update(self.vectors.nearest(vector, BY_VECTOR, among))
         found = [stored for stored in self.store.passages(ids) if stored.document in catalog.documents]
-        if query.possible_names & matches.absent:  # "Zephyr revenue" must not be answered with another company's
-            found = [stored for stored in found if not catalog.companies.of(catalog.documents[stored.document])]
+        # "Zephyr revenue" must not be answered with the revenue of another company.
+        if names := query.possible_names if query.measures else query.possible_names & matches.absent:
+            found = [
+                stored
+                for stored in found
+                if names.intersection(f"{stored.terms} {stored.context}".split())
+                or not catalog.companies.of(catalog.documents[stored.document])
+            ]
         cosines = self.embedder.embed([stored.series or stored.passage.text for stored in found]) @ vector
         candidates = [
             Candidate(stored, catalog.documents[stored.document], cosine)
@@ -115,8 +124,8 @@ class FactIndex:
         if strict and not any(map(is_relevant, ranked)):
             return
         for candidate in ranked:
-            if strict and candidate.score < ranked[0].score - SCORE_SPREAD:
-                return
+            if strict and (candidate.score < ranked[0].score - SCORE_SPREAD or resemblance(candidate) < FAINTEST):
+                continue
             values = [candidate.stored]
             if label := candidate.stored.series:
                 series = self.store.series(candidate.document.id, label)
@@ -133,7 +142,7 @@ class FactIndex:
             terms = tuple(terms_of(name))
             asked = replace(query, topic=name, terms=terms, measures={find_measures(name)[0].measure: terms})
             ranked = self._ranked(asked, catalog, exclude_uri)
-            stating = [one for one in ranked if one.signals["measure"] and one.signals["figure"]]
+            stating = [one for one in ranked if one.signals["measure"] and _gives_an_amount(one.stored.passage)]
             hits = list(self._hits(asked, stating[:1], strict=False))
             yield from hits[:1]
             later += hits[1:]
@@ -141,3 +150,7 @@ class FactIndex:
         names = " ".join(company.name for company in query.companies)
         asked = replace(query, topic=names, terms=tuple(terms_of(names)))
         yield from self._hits(asked, [one for one in self._ranked(asked, catalog, exclude_uri) if one.coverage], False)
+
+
+def _gives_an_amount(passage: Passage) -> bool:
+    return bool(passage.readings) or any(figure.unit.isupper() for figure in find_figures(passage.text))

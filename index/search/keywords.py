@@ -13,6 +13,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from truenib.index.search.query import Query
+from truenib.index.store.rows import SERIES_KEYWORD
 from truenib.index.store.store import Store
 from truenib.index.store.terms import terms_of
 
@@ -64,9 +65,16 @@ class KeywordMatches:
             ids, _ = match(all_of(terms), COMMON_WORDS_HITS)
             self._scores[ids] = self._scores.max() + 1
         self._matched = np.flatnonzero(self._scores > 0)
+        self._series, _ = match(all_of([SERIES_KEYWORD]), limit)
 
     def best(self, count: int, among: np.ndarray | None) -> list[int]:
-        ids = self._matched if among is None else self._matched[among[self._matched]]
+        """Prose that repeats a measure's name must not crowd out its reported values, so they get their own places."""
+        series = self._series[self._scores[self._series] > 0]
+        return self._best_of(self._matched, count, among) + self._best_of(series, count // 4, among)
+
+    def _best_of(self, ids: np.ndarray, count: int, among: np.ndarray | None) -> list[int]:
+        if among is not None:
+            ids = ids[among[ids]]
         if len(ids) > count:
             ids = ids[np.argpartition(self._scores[ids] + ids * 1e-12, -count)[-count:]]  # the newer wins a tie
         return list(ids.tolist())

@@ -36,7 +36,7 @@ NAME = re.compile(
     rf"(?<![\w&'’-])(?P<name>{_CAPITALISED}(?: (?:& )?{_CAPITALISED}){{0,5}})"
     rf"(?P<form>(?:['’]s)?{LEGAL_FORM}+)?(?P<possessive>{POSSESSIVE})?"
 )
-_ENDING = re.compile(rf"(?:{LEGAL_FORM}|\s*/\w+/?)+$", re.IGNORECASE)  # the SEC appends "/DE/"
+_ENDING = re.compile(rf"(?:{LEGAL_FORM}\.?|\s*/\w+/?)+$", re.IGNORECASE)  # the SEC appends "/DE/"
 
 
 def without_legal_form(name: str) -> str:

@@ -36,7 +36,7 @@ def parse(text: str, known: Companies, companies: Sequence[Company] | None = Non
     text = text[:LONGEST_QUERY].encode(errors="replace").decode()
     if companies is None and (whole := known.named(text)):
         return Query((whole,), (), "", (), {})
-    mentions, periods = known.find(text), find_periods(text)
+    mentions, periods = known.find(text) or known.opening(text), find_periods(text)
     if companies is None:
         named = [mention.company for mention in mentions]
         companies = [company for company in named if company.documents] or named

@@ -14,18 +14,18 @@ from truenib.index.store.records import StoredDocument, StoredPassage
 from truenib.index.store.terms import terms_of
 
 USUAL_TERMS = 18  # in a passage
-SHORT_QUERY = 6  # terms
+# Starting from a fit on the questions of TAT-QA. Those seldom ask for a figure or the latest, which writers do.
 WEIGHTS = {
     "words": 1.5,  # the share of the query's terms that the passage holds, by their rarity
-    "phrases": 0.65,  # the share of its pairs of adjacent terms
+    "phrases": 0.75,  # the share of its pairs of adjacent terms
     "opening": 0.3,  # it begins with them, so they are what it is about
-    "meaning": 0.45,  # the cosine of their vectors
-    "measure": 0.3,  # it names the measure, by any of its names
+    "meaning": 0.35,  # the cosine of their vectors
+    "measure": 0.15,  # it names the measure, by any of its names
     "label": 0.6,  # the query names all of a reported value's label: "revenue" does not ask for "deferred revenue"
     "figure": 0.3,  # it gives a figure, where the query asks about a measure
     "own": 0.3,  # its document is about the company, and does not just mention it
     "reported": 0.5,  # its document reports on the period
-    "period": 0.4,  # it names the period itself
+    "period": 0.45,  # it names the period itself
     "latest": 0.3,
 }
 
@@ -47,19 +47,20 @@ def rank(query: Query, weights: dict[str, float], candidates: list[Candidate]) -
         _match_setting(query, candidate)
     if not any(period.year for period in query.periods):
         _favour_latest(candidates)
-    # A short query that names a measure asks for its figure. In a long one the measure is one topic among several.
-    focus = min(1, SHORT_QUERY / max(len(query.terms), 1))
-    worth = WEIGHTS | {name: WEIGHTS[name] * focus for name in ("measure", "figure", "opening", "period")}
     for candidate in candidates:
-        candidate.score = sum(worth[name] * value for name, value in candidate.signals.items())
+        candidate.score = sum(WEIGHTS[name] * value for name, value in candidate.signals.items())
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
 def is_relevant(candidate: Candidate) -> bool:
+    return candidate.coverage >= 0.6 or candidate.cosine >= 0.55 or resemblance(candidate) >= 0.8
+
+
+def resemblance(candidate: Candidate) -> float:
+    """Unlike the score, this owes nothing to periods, so it can be held to a fixed standard."""
     signals = candidate.signals
-    if signals["own"] and signals["measure"] and signals["figure"]:
-        return True
-    return candidate.coverage >= 0.6 or candidate.coverage + candidate.cosine >= 0.7
+    states_the_measure = signals["measure"] and signals["figure"]
+    return candidate.coverage + candidate.cosine + signals["own"] * (0.8 if states_the_measure else 0.1)
 
 
 def _match_words(query: Query, weights: dict[str, float], candidate: Candidate) -> None:
@@ -72,7 +73,7 @@ def _match_words(query: Query, weights: dict[str, float], candidate: Candidate) 
     in_text, in_context = (sum(weights[term] for term in found) / total for found in (held, around))
     pairs = set(pairwise(query.terms))
     candidate.coverage = in_text + in_context
-    signals["words"] = in_text / (0.8 + 0.2 * len(terms) / USUAL_TERMS) + in_context / 3
+    signals["words"] = in_text / (0.85 + 0.15 * len(terms) / USUAL_TERMS) + in_context / 3
     signals["phrases"] = len(pairs.intersection(pairwise(terms))) / max(len(pairs), 1)
     signals["opening"] = next((1 / place for place, term in enumerate(terms, 1) if term in held), 0)
     signals["meaning"] = candidate.cosine

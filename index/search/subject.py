@@ -6,12 +6,10 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import PurePosixPath
-from urllib.parse import unquote
 
 from truenib.index.document import Document
 from truenib.index.search.names import NAME, NOT_NAMES, POSSESSIVE, is_distinctive, name_keys, name_words, squashed
-from truenib.index.store.records import Subject
+from truenib.index.store.records import Subject, file_stem
 
 PASSAGES_READ = 600
 OPENING = 3000  # characters
@@ -54,7 +52,7 @@ def subject_of(document: Document) -> Subject:
         return Subject((document.company,), document.tickers)
     text = _text_of(document)
     found = sorted(_names_in(text).values(), key=lambda evidence: -evidence.weight)
-    titles = [document.title.replace("_", " "), PurePosixPath(unquote(document.uri)).stem.replace("_", " ")]
+    titles = [document.title.replace("_", " "), file_stem(document.uri)]
     leads = [title[: report.start()].strip(" -–—:,|") for title in titles if (report := _REPORT.search(title))]
     ticker = next((lead for lead in leads if re.fullmatch(_TICKER, lead)), None)
     best = next((evidence for evidence in found if _is_subject(evidence, ticker, titles, leads)), None)

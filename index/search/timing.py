@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from truenib.index.document import Reading
 from truenib.index.figures.periods import Period, period_between, period_of
-from truenib.index.store.records import StoredDocument, StoredPassage
+from truenib.index.store.records import StoredDocument, StoredPassage, file_stem
 
 
 def agreement(asked: Period, stated: Period) -> float:
@@ -30,9 +30,19 @@ def _title_period(title: str) -> Period:
     return period_of(title.replace("_", " "))
 
 
+@lru_cache(maxsize=1 << 16)
+def _document_period(title: str, uri: str) -> Period:
+    """A title such as "Overview" says less than the name of its file."""
+    in_title = _title_period(title)
+    if in_title.year or not uri.startswith(("file:", "upload:")):
+        return in_title
+    in_name = _title_period(file_stem(uri))
+    return in_name if in_name.year else in_title
+
+
 def reported_period(document: StoredDocument) -> Period:
     """The period that a document reports on. A day in its title only says when it was written."""
-    period = _title_period(document.title)
+    period = _document_period(document.title, document.uri)
     return Period() if period.month and not period.months else period
 
 
@@ -44,7 +54,7 @@ def moment(period: Period) -> float | None:
 
 
 def written(document: StoredDocument) -> float | None:
-    return moment(_title_period(document.title)) or moment(_title_period(document.date or ""))
+    return moment(_document_period(document.title, document.uri)) or moment(_title_period(document.date or ""))
 
 
 def values_for(series: list[StoredPassage], asked: Sequence[Period]) -> list[StoredPassage]:

@@ -13,6 +13,8 @@ from truenib.index.document import Document, Passage, Reading
 from truenib.index.store.records import StoredPassage
 from truenib.index.store.terms import terms_of
 
+SERIES_KEYWORD = "_series"
+
 _reading_values = attrgetter(*(field.name for field in fields(Reading)))
 
 
@@ -35,7 +37,8 @@ def passage_rows(document: Document) -> Iterator[tuple[Any, ...]]:
             seen.add(series)
         readings = json.dumps([_reading_values(reading) for reading in p.readings]) if p.readings else None
         place = (p.line, p.page, p.cell, p.ocr)
-        yield terms, context(p.heading), series, p.text, p.heading, *place, readings, p.uri, p.title, p.date
+        around = f"{context(p.heading)} {SERIES_KEYWORD}" if series else context(p.heading)
+        yield terms, around, series, p.text, p.heading, *place, readings, p.uri, p.title, p.date
 
 
 def stored_passage(row: Sequence[Any]) -> StoredPassage:

@@ -13,7 +13,7 @@ _STOP_WORDS = """
     a about all also am an and any are as at be been being both but by can could did do does during each for from had
     has have he her his how i if in into is it its itself ll may me much my no nor not of on or our re s she should so
     some such t than that the their them then there these they this those through to too upon us ve very was we were
-    what when where which while who whom why will with would you your
+    vs versus what when where which while who whom why will with would you your
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 

@@ -109,13 +109,15 @@ class Library:
 
     def remove(self, what: str) -> int:
         """Removes the source with this URI or path, those in this folder, or those that this URL or company brought."""
-        path = None if ":" in what[2:] or not what else _resolved(what).as_uri()
+        path = _resolved(what).as_uri() if what else None
         chosen = [
             source.uri
             for source in self.sources()
             if what in (source.uri, source.origin.location)
             or (path and f"{source.uri}/".startswith(f"{path.rstrip('/')}/"))
         ]
+        if not chosen and (company := self.index.companies.named(what)):
+            chosen = [source.uri for source in self.index.documents(company) if source.origin.kind == "company"]
         return self.remove_uris(chosen)
 
     def remove_uris(self, uris: Iterable[str]) -> int:

@@ -26,7 +26,7 @@ _HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
 @dataclass(frozen=True, slots=True)
 class MissingCompany:
     name: str
-    ticker: str
+    ticker: str  # the name again, until the SEC's list of companies has been fetched
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,10 +87,12 @@ def _implied_period(sentence: str, before: str, heading: str) -> str:
 
 
 def _missing_company(library: Library, sentence: str) -> MissingCompany | None:
-    from truenib.index.edgar import find_company_names
+    from truenib.index.edgar.companies import find_company_names, saved_list
 
     known = [mention for mention in library.index.companies.find(sentence) if mention.company.documents]
     for listed in find_company_names(sentence, library.edgar_cache):
         if not any(one.start < listed.end and listed.start < one.end for one in known):
-            return MissingCompany(listed.name, listed.name)
+            directory = saved_list(library.edgar_cache)
+            named = directory.named(listed.name) if directory else []
+            return MissingCompany(listed.name, named[0].tickers[0] if len(named) == 1 else listed.name)
     return None

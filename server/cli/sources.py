@@ -61,7 +61,7 @@ def sources(as_json: Annotated[bool, typer.Option("--json", help="Print an array
 
 
 def remove(places: Annotated[list[str], typer.Argument(metavar="PATH_OR_URL...", show_default=False)]) -> None:
-    """Take sources out of the fact index: a file, a folder, a URL, or a company as it was added."""
+    """Take sources out of the fact index: a file, a folder, a URL, or a company that was fetched."""
     library = Library(Home().index)
     removed = {place: library.remove(place) for place in places}
     show(f"Removed {sum(removed.values())}.")

@@ -75,6 +75,7 @@ def test_mentions_lie_in_order_and_never_overlap(companies, text):
         ("NRV Q3 2021 earnings call", ["Sales rose."], Subject((), ("NRV",))),
         ("Form 10-K", ['Tarn Mills, Inc. (the "Company") buys from Quince Inc.'], Subject(("Tarn Mills, Inc.",))),
         ("Third quarter results", ["Quince Inc. (NASDAQ: QNCE) said so."], Subject(("Quince Inc.",), ("QNCE",))),
+        ("Tarn Cloud Lifts Results", ["Tarn Corp. said so today."], Subject(("Tarn Corp.",))),
         ("tarnmills_2023", ["The company opened a Tarn Mills shop."], Subject(("Tarn Mills",))),
         ("Sales 2023", ["Sales rose, and the company expects more sales."], Subject()),
         ("Lantern makers merge", ["Quince Inc. will buy Norvale Corp. in May."], Subject()),

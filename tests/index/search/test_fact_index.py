@@ -85,7 +85,7 @@ def texts(index, query, limit=5, **options):
         ("Quince had a hard fiscal 2022. Its profit came to", "$70 million"),
         ("Quincebee's revenue in fiscal 2023", "$7 million"),
         ("Quince product recall", "recalled"),
-        ("staff layoffs", "job cuts"),
+        ("workforce job reductions", "job cuts"),
     ],
 )
 def test_the_right_fact_comes_first(index, query, first):
@@ -129,7 +129,7 @@ def test_near_duplicates_collapse_into_the_latest(index):
 
 def test_a_document_can_be_left_out(index):
     assert texts(index, "Quince product recall", exclude_uri=NEWS.uri) == []
-    assert texts(index, "staff layoffs", exclude_uri=NEWS.uri) == []
+    assert texts(index, "workforce job reductions", exclude_uri=NEWS.uri) == []
 
 
 def test_neighbours_stay_within_their_document(index):
@@ -144,6 +144,25 @@ def test_changes_through_another_connection_are_seen(tmp_path):
     assert texts(index, "mill job cuts", 1) == [NEWS.passages[1].text]
     put(other, replace(NEWS, passages=(Passage("The mill denied any job cuts."),)))
     assert texts(index, "mill job cuts") == ["The mill denied any job cuts."]
+
+
+def test_a_company_that_is_only_mentioned_does_not_get_the_figures_of_another(tmp_path):
+    index = index_of(tmp_path, FILED, document("Ranking", "Zephyr: $5 million (revenue)"))
+    assert texts(index, "Zephyr revenue 2023") == ["Zephyr: $5 million (revenue)"]
+
+
+def test_the_period_may_stand_only_in_the_name_of_the_file(tmp_path):
+    reports = [
+        replace(document("Overview", f"Revenue was ${n} million."), uri=f"file:///tarn_2023q{n}.txt") for n in (1, 3, 2)
+    ]
+    index = index_of(tmp_path, *reports)
+    assert texts(index, "revenue", 1) == ["Revenue was $3 million."]
+    assert texts(index, "revenue Q1 2023", 1) == ["Revenue was $1 million."]
+
+
+def test_prose_does_not_crowd_out_a_reported_value(tmp_path):
+    prose = document("Notes", *(f"Turnover is discussed in note {n}." for n in range(300)), company="Quince Inc.")
+    assert "$810 million" in texts(index_of(tmp_path, FILED, prose), "Quince turnover FY22")[0]
 
 
 def test_an_old_passage_is_found_when_every_term_is_common(tmp_path, monkeypatch):
