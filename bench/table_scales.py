@@ -18,7 +18,9 @@ from typing import Any
 from truenib.index.readers import read_bytes
 
 SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "percent": 1.0}
-MENTIONS_SCALE = re.compile(r"in (?:\S+ )?(?:thousands|millions|billions)|['’$(]000|[$€£] ?(?:m|million)\b", re.IGNORECASE)
+MENTIONS_SCALE = re.compile(
+    r"in (?:\S+ )?(?:thousands|millions|billions)|['’$(]000|[$€£] ?(?:m|million)\b", re.IGNORECASE
+)
 
 
 def as_markdown(context: dict[str, Any]) -> str:
@@ -43,7 +45,9 @@ def cases(context: dict[str, Any]) -> Iterator[tuple[float, str]]:
 
 
 def outcome(markdown: str, printed: float, scale: str) -> str:
-    readings = [reading for passage in read_bytes("table.md", markdown.encode()).passages for reading in passage.readings]
+    readings = [
+        reading for passage in read_bytes("table.md", markdown.encode()).passages for reading in passage.readings
+    ]
 
     def read_as(factor: float) -> list[str]:
         return [reading.unit for reading in readings if abs(abs(reading.value) - printed * factor) < 1e-6 * factor]

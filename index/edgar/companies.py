@@ -113,7 +113,7 @@ def _load(path: Path, modified: int) -> CompanyList:
 
 def readable_name(name: str) -> str:
     """EDGAR has many names in capitals. Short words stay so, being mostly initials: "CVS Health Corp"."""
-    name = _STATE.sub("", name.strip())
+    name = _STATE.sub("", " ".join(name.split()))
     if not name.isupper():
         return name
     return re.sub(

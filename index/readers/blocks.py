@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from truenib.index.document import Passage
@@ -67,3 +67,13 @@ class Content:
 
 def grid_cells(texts: list[str]) -> tuple[Cell, ...]:
     return tuple(Cell(text, column, column + 1) for column, text in enumerate(texts))
+
+
+def unlined(blocks: list[Block]) -> list[Block]:
+    """For text whose lines nobody sees: a web page, or HTML inside a feed."""
+    return [
+        replace(block, line=None)
+        if isinstance(block, Paragraph)
+        else replace(block, rows=tuple(replace(row, line=None) for row in block.rows))
+        for block in blocks
+    ]

@@ -11,8 +11,8 @@ from typing import Any
 import feedparser
 
 from truenib.index.document import Passage, SourceError
-from truenib.index.readers.blocks import Block, Content, Paragraph
-from truenib.index.readers.html import html_blocks, parse, unlined
+from truenib.index.readers.blocks import Block, Content, Paragraph, unlined
+from truenib.index.readers.html import html_blocks, parse
 from truenib.index.readers.passages import passages_of
 
 _WHOLE_ARTICLE = 1000  # characters; anything shorter is taken for a teaser
@@ -49,5 +49,5 @@ def _blocks(part: Any) -> list[Block]:
 
 
 def _date(entry: Any) -> str | None:
-    moment = next((entry[key] for key in ("published_parsed", "updated_parsed") if key in entry and entry[key]), None)
+    moment = next((entry[key] for key in ("published_parsed", "updated_parsed") if entry.get(key)), None)
     return time.strftime("%Y-%m-%d", moment) if moment else None

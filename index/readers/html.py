@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import accumulate
 from urllib.parse import urljoin
 
@@ -146,13 +145,3 @@ def _under(base: str, link: str) -> str:
         return urljoin(base, link)
     except ValueError:
         return ""
-
-
-def unlined(blocks: list[Block]) -> list[Block]:
-    """For HTML that stands inside another format, where its own lines mean nothing."""
-    return [
-        replace(block, line=None)
-        if isinstance(block, Paragraph)
-        else replace(block, rows=tuple(replace(row, line=None) for row in block.rows))
-        for block in blocks
-    ]

@@ -67,7 +67,7 @@ def title_of(root: HtmlElement) -> str | None:
     fitting = [
         headline
         for headline in headlines
-        if any(len(title) / 2 < len(headline) and headline in title for title in titles)
+        if any(len(title) / 3 < len(headline) and title.startswith(headline) for title in titles)
     ]
     return next((title for title in [*fitting, *titles, *headlines] if title and title != "Document"), None)
 

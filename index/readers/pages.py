@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 from statistics import median
 
 from truenib.index.readers.blocks import Block, Cell
@@ -18,6 +19,7 @@ _PAGE_NUMBER = re.compile(r"[-–\s]*(?:page )?(?:[a-z]-)?\d{1,3}(?: ?(?:of|/) ?
 _MARGIN = 0.12  # of the page's height
 _LONGEST_HEADING_CELL = 32
 _LINES_IN_A_HEADER = 8
+_MOST_ROWS = 200
 
 
 @dataclass(slots=True)
@@ -108,10 +110,11 @@ def _into_lines(runs: list[Run]) -> list[Run]:
         if not _is_brief(run):
             lines.append(run)
             continue
-        numeric = all(_is_amount(cell.text) for cell in joined(run.cells))
-        reach = 200 if numeric else _LINES_IN_A_HEADER
-        level = (n for n in range(len(lines) - 1, max(len(lines) - reach, 0) - 1, -1) if _side_by_side(lines[n], run))
-        if (number := next(level, None)) is not None and (numeric or _is_brief(lines[number])):
+        # A number may belong to any row of the page, but a heading only to the header that is being drawn.
+        nearby: Iterable[int] = range(len(lines) - 1, max(len(lines) - _MOST_ROWS, 0) - 1, -1)
+        if not all(_is_amount(cell.text) for cell in joined(run.cells)):
+            nearby = takewhile(lambda n: _is_brief(lines[n]), islice(nearby, _LINES_IN_A_HEADER))
+        if (number := next((n for n in nearby if _side_by_side(lines[n], run)), None)) is not None:
             line = lines[number]
             lines[number] = Run(sorted(line.words + run.words, key=lambda word: word.left), line.bottom, line.height)
             continue

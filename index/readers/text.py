@@ -35,6 +35,7 @@ _RULE = re.compile(r"[-=_*+|:\s─━]*")
 _PIPE = re.compile(r"(?<!\\)\|")
 _RUN_OF_WORDS = re.compile(r"\S+(?: \S+)*")
 _DOT_LEADER = re.compile(r"(?: ?\.){4,}")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\ufeff\u200b]")
 _LINE_BREAK = re.compile(r"\r\n?")
 
 
@@ -43,9 +44,9 @@ def decode(data: bytes) -> str:
     # Left to rank them itself, the library reads a UTF-8 table full of "€m" as Windows-1252.
     readings = from_bytes(data, threshold=10, cp_isolation=_ENCODINGS)
     best = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if best is None or "\0" in str(best):
+    if best is None or str(best).rstrip("\0").count("\0") > 1 + len(data) // 1000:
         raise SourceError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return _LINE_BREAK.sub("\n", str(best).removeprefix("\ufeff"))
+    return _LINE_BREAK.sub("\n", _INVISIBLE.sub("", str(best)))
 
 
 def read_text(data: bytes) -> Content:
@@ -68,7 +69,7 @@ def read_markdown(data: bytes) -> Content:
 
 def text_blocks(text: str, first_line: int | None = 1) -> list[Block]:
     # Not splitlines(): editors do not count form feeds and the like as line ends.
-    lines = text.replace("\xa0", " ").replace("\u200b", "").split("\n")
+    lines = text.replace("\xa0", " ").split("\n")
     blocks: list[Block] = []
     numbers = count(first_line) if first_line else repeat(None)
     for kind, run in groupby(zip(_kinds(lines), numbers, lines, strict=False), lambda item: item[0]):

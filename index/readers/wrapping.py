@@ -49,7 +49,7 @@ def is_unfinished(line: str) -> bool:
 
 def looks_like_heading(text: str) -> bool:
     return (
-        len(text) <= _LONGEST_HEADING and text[:1].isupper() and not re.search(r"[.,;!?\"”]$|: |[a-z]:$|[$€£%]", text)
+        len(text) <= _LONGEST_HEADING and text[:1].isupper() and not re.search(r"[.,;!?\"”]$|: |[a-z)]:$|[$€£%]", text)
     )
 
 

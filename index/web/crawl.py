@@ -7,11 +7,12 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from truenib.index.document import SourceError
 from truenib.index.readers import SUFFIXES
+from truenib.index.readers.blocks import unlined
 from truenib.index.readers.formats import content_of, naming_damage
 from truenib.index.readers.passages import document_of
 from truenib.index.web.fetching import Fetcher, Manners, Response, gunzip, parse_url
@@ -101,6 +102,8 @@ class _Crawl:
         validators = Validators(headers.get("etag"), headers.get("last-modified"), tuple(links[:_MOST_LINKS]), feed)
         self._go_on(visit, response.url, validators)
         try:
+            # A browser shows no line numbers.
+            content = replace(content, blocks=unlined(content.blocks))
             return Scraped(document_of(content, response.url, name.stem or _site(response.url)), validators)
         except SourceError as error:
             # A page of nothing but links is no failure of a crawl.

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from truenib.index.figures.measures import find_measures
 from truenib.index.figures.periods import period_of
 from truenib.index.readers.blocks import Cell, Layout, Row
 from truenib.index.readers.tables.parts import Part, has_values, overlap
@@ -120,6 +121,8 @@ class Columns:
                 cells = [Cell(cell.text, columns[0].extent.left, columns[-1].extent.right)]
             elif len(corner) > 1 and not is_note(cell.text):
                 self.all[self._nearest(cell)].headings.insert(0, cell.text)
+            elif cells and not any(mentions_period(c.text) for c in cells) and not _says_more(cell.text):
+                self.all[0].headings.insert(0, cell.text)  # over periods, it might name the measure
             else:
                 self.captions.insert(0, cell.text)
                 self._above_title |= not cells and bool(wording(cell.text)) and any(c.headings for c in columns)
@@ -201,6 +204,11 @@ def _speaks_of_all(cell: Cell, touched: Group, below: list[str]) -> bool:
     if year_of(cell.text) and not any(below):  # the end of one wrapped date
         return False
     return mentions_period(cell.text) or (over_periods and "restate" not in cell.text.lower() and len(touched) > 1)
+
+
+def _says_more(corner: str) -> bool:
+    """Than what the labels below it are."""
+    return corner.count(" ") > 2 or mentions_period(corner) or corner != wording(corner) or bool(find_measures(corner))
 
 
 def _all_periods_or_none(columns: list[Column]) -> bool:

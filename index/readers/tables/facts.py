@@ -19,9 +19,9 @@ from truenib.index.readers.tables.sections import Section
 from truenib.index.readers.tables.units import Units, is_note, units_in, wording
 from truenib.index.readers.tables.values import SCALE_WORDS, is_period, is_placeholder, mentions_period, value_of
 
-_GENERIC_CORNER = re.compile(
-    r"(?:line )?item|name|company|symbol|ticker|metric|measure|description|category|label|particulars|account|"
-    r"date|month|quarter|year|period",
+_NO_TITLE = re.compile(
+    r"^\w+: |^(?:(?:line )?item|name|company|symbol|ticker|metric|measure|description|category|label|particulars|account|"
+    r"date|month|quarter|year|period)$",
     re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(
@@ -31,6 +31,7 @@ _ABOUT_ROW_ABOVE = re.compile(
     r"(?:as a )?(?:%|percent(?:age)?) (?:of|change|growth)|(?:yoy |y/y )?(?:growth|change)$", re.I
 )
 _NO_SECTION = re.compile(r"(?:less|plus|add|deduct|minus):?|\(.*\)", re.IGNORECASE)
+_REMARK = re.compile(r": \S|\.$|[$€£]\d|\d%|\b\d{1,3} [a-z]")
 _LONGEST_LABEL = 200
 _LONGEST_HEADING = 120
 
@@ -50,7 +51,7 @@ def read_table(table: Table, context: Context) -> Iterator[Passage | Paragraph]:
         if not part.body:
             yield from (_as_prose(row, table) for row in part.header)
             continue
-        yield from (_as_prose(row, table) for row in part.header if _is_prose(row))
+        yield from (_as_prose(row, table) for row in part.header if _is_prose(row) or _is_remark(row))
         writer = _PartWriter(table, part, context)
         yield from writer.write()
         context = replace(context, units=writer.units)
@@ -66,11 +67,12 @@ class _PartWriter:
             self.units = units_in(caption).over(self.units)
         self._headings = [column.heading[-_LONGEST_HEADING:] for column in self._columns.all]
         self._amounts = [ColumnAmounts(column, self.units) for column in self._columns.all]
-        self._dated = any(map(mentions_period, self._headings))
+        amounts = (heading for heading, c in zip(self._headings, self._columns.all, strict=True) if c.holds_amounts)
+        self._dated = any(map(mentions_period, amounts))
         periods = [caption for caption in captions if is_period(caption)] or map(sole_period, captions)
         self._period = "" if self._dated else next(filter(None, periods), context.period)
         titles = [wording(text) for text in captions if not (is_period(text) or _is_sentence(text))]
-        titles = [title for title in [context.title, *titles] if title and not _GENERIC_CORNER.fullmatch(title)]
+        titles = [title for title in [context.title, *titles] if title[:1].isalnum() and not _NO_TITLE.search(title)]
         self._titles = list(dict.fromkeys(titles))[-2:]
         self._heading = ". ".join(filter(None, [self._title, context.introduction[:_LONGEST_LABEL]]))
         self._label_columns = self._find_label_columns()
@@ -86,7 +88,9 @@ class _PartWriter:
         columns = self._columns
         words = [number for number, column in enumerate(columns.all) if column.texts and not column.holds_amounts]
         dates = [n for n in words if not self._dated and all(map(is_period, columns.all[n].texts))]
-        return list(dict.fromkeys([*(range(columns.label_width) or words[:1]), *dates[:1]]))
+        names = [n for n in words if n not in dates and not any(map(value_of, columns.all[n].texts[:9]))]
+        first = [n for n in range(columns.label_width) if n not in dates] or names[:1]
+        return list(dict.fromkeys([*first, *dates[:1]]))
 
     def write(self) -> Iterator[Passage | Paragraph]:
         for number, row in enumerate(self._body):
@@ -95,7 +99,7 @@ class _PartWriter:
                 yield from self._passages(row)
             elif is_note(text):
                 self._section.note = text
-            elif _is_prose(row) or number + 1 == len(self._body):
+            elif _is_prose(row) or number + 1 == len(self._body) or self._heads_nothing(number):
                 yield _as_prose(row, self._table)
             elif wording(text) and not _NO_SECTION.fullmatch(text):
                 self._section, self._row_above = Section(row.cells[0]), ""
@@ -103,6 +107,9 @@ class _PartWriter:
                     self._period, self._section = wording(text), Section()
                 for amounts in self._amounts:
                     amounts.start_section()
+
+    def _heads_nothing(self, number: int) -> bool:
+        return _is_remark(self._body[number]) and len(self._body[number + 1].cells) == 1
 
     def _passages(self, row: Row) -> Iterator[Passage]:
         placed = self._columns.place(row)
@@ -194,6 +201,12 @@ def _batches(entries: list[_Entry], room: int) -> Iterator[list[_Entry]]:
 
 def _is_prose(row: Row) -> bool:
     return len(row.cells) == 1 and _is_sentence(row.cells[0].text)
+
+
+def _is_remark(row: Row) -> bool:
+    """A line such as "Owner: Jo Doe" or "12 shops were closed", which is neither a title nor a heading."""
+    text = row.cells[0].text
+    return len(row.cells) == 1 and bool(_REMARK.search(wording(text))) and not is_period(text)
 
 
 def _is_sentence(text: str) -> bool:

@@ -33,9 +33,11 @@ def parts_of(table: Table) -> list[Part]:
     parts = [Part()]
     model: Row | None = None  # the latest row of values
     for number, row in enumerate(rows):
-        if not row.cells:
-            continue
         part = parts[-1]
+        if not row.cells:
+            if not part.body and _more_headings_follow(rows, number):
+                part.header[:] = [_as_remark(above) if _is_remark(above, margin) else above for above in part.header]
+            continue
         if not part.body:
             (part.header if _continues_header(row, part.header, table.layout, margin) else part.body).append(row)
         elif model and _starts_header(rows, number, model, table.layout, margin):
@@ -66,6 +68,20 @@ def _as_one_cell(row: Row) -> Row:
     return replace(row, cells=(replace(row.cells[0], text=row.cells[1].text),))
 
 
+def _more_headings_follow(rows: list[Row], blank: int) -> bool:
+    return blank + 1 < len(rows) and len(rows[blank + 1].cells) > 1 and not has_values(rows[blank + 1])
+
+
+def _is_remark(row: Row, margin: float) -> bool:
+    """Exports begin with rows like "Created | 2024-01-31", and then an empty one."""
+    return len(row.cells) == 2 and row.cells[0].left == margin and row.cells[1].right <= margin + 2
+
+
+def _as_remark(row: Row) -> Row:
+    name, value = row.cells
+    return replace(row, cells=(replace(name, text=f"{name.text.rstrip(':')}: {value.text}"),))
+
+
 def _continues_header(row: Row, header: list[Row], layout: Layout, margin: float) -> bool:
     if len(row.cells) == 1:
         return True
@@ -81,7 +97,7 @@ def _continues_header(row: Row, header: list[Row], layout: Layout, margin: float
         return True
     # In a grid, the row that names the labels' column too is the last of the header.
     above = full[-1].cells
-    return above[0].left > margin or len(above) < len(rest) or first.left > margin
+    return above[0].left > margin or len(above) < len(row.cells) or first.left > margin
 
 
 def _starts_header(rows: list[Row], number: int, model: Row, layout: Layout, margin: float) -> bool:
@@ -122,6 +138,10 @@ def _move_sections_to_body(part: Part, layout: Layout) -> None:
         return row.cells[0].left > (edge + min(other.cells[0].left for other in part.body)) / 2
 
     last = max((number for number, row in enumerate(part.header) if names_columns(row)), default=None)
+    if last is None and layout is Layout.RAGGED:  # a single column, under its period
+        last = max(
+            (number for number, row in enumerate(part.header) if mentions_period(row.cells[0].text)), default=None
+        )
     if last is not None:
         below = part.header[last + 1 :]
         part.body[:0] = [row for row in below if wording(row.cells[0].text)]
