@@ -8,6 +8,7 @@ The queries are other sentences of those documents, every second one with a comp
 
 import argparse
 import random
+import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -20,7 +21,10 @@ import psutil
 
 from truenib.index.document import Document, Passage, SourceError
 from truenib.index.readers import read_file, walk
+from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.records import Origin, Subject
+from truenib.index.store.store import Store
+from truenib.model.encoders.embedder import EMBEDDER, StaticEmbedder
 from truenib.server.assistant.library import Library
 
 QUERIES = 200
@@ -53,20 +57,38 @@ def generated(sentences, count):
         yield Document(f"generated:{number}", f"{name} annual report {year}", passages, company=name)
 
 
+class ExactSearch(StaticEmbedder):
+    """Keeps each query's ten best cosines as the passages go by, which spares embedding them twice."""
+
+    def __init__(self, queries):
+        super().__init__(EMBEDDER, print)
+        self.asked, self.seen = super().embed(queries), set()
+        self.best = np.full((len(queries), TOP), -1, np.float32)
+
+    def embed(self, texts):
+        vectors = super().embed(texts)
+        new = {text: row for row, text in enumerate(texts) if text not in self.seen}
+        self.seen.update(new)
+        self.best = np.partition(np.hstack([self.best, self.asked @ vectors[list(new.values())].T]), -TOP)[:, -TOP:]
+        return vectors
+
+
+def status(message):
+    print(f"\r{message}", end="", file=sys.stderr)
+
+
 def build(folder, sentences, count, queries):
     """Returns the cosine of each query's tenth nearest passage, by exact search."""
-    library = Library(folder)
-    embedder = library.index.embedder
-    asked, best = embedder.embed(queries), np.full((len(queries), TOP), -1, np.float32)
+    store, exact = Store(folder), ExactSearch(queries)
     for number, document in enumerate(generated(sentences, count), 1):
-        if not library.store.fingerprint(document.uri):
-            library.store.put(document, Subject((document.company,)), Origin("upload", document.uri), "generated")
-        cosines = asked @ embedder.embed([passage.text for passage in document.passages]).T
-        best = np.partition(np.hstack([best, cosines]), -TOP)[:, -TOP:]
-        print(f"\rGenerated {number * PER_DOCUMENT:,}", end="", flush=True)
-    print("\nIndexing")
-    library.index.save()
-    return best.min(axis=1)
+        if not store.fingerprint(document.uri):
+            store.put(document, Subject((document.company,)), Origin("upload", document.uri), "generated")
+        status(f"Stored {number * PER_DOCUMENT:,}")
+    (folder / "vectors.faiss").unlink(missing_ok=True)
+    FactIndex(folder, store, exact).save(status)
+    store.close()
+    status("Searching\n")
+    return exact.best.min(axis=1)
 
 
 def p90_ms(work, inputs):
@@ -110,7 +132,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--passages", type=int, default=150_000)
-    parser.add_argument("--keep", type=Path, help="build the index here, and use it again on the next run")
+    parser.add_argument("--keep", type=Path, help="store the passages here, and use them again on the next run")
     options = parser.parse_args()
     sentences = sentences_in(options.folder)
     random.Random(0).shuffle(sentences)

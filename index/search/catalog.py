@@ -30,6 +30,8 @@ class Scope:
 
 
 class Catalog:
+    documents: dict[int, StoredDocument]
+
     def __init__(self, store: Store, earlier: Catalog | None = None) -> None:
         self._store = store
         self.revision = store.revision()

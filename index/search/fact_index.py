@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -32,29 +32,23 @@ HEADLINE_MEASURES = ("revenue", "net income", "earnings per share", "operating i
 class FactIndex:
     def __init__(self, folder: Path, store: Store, embedder: Embedder) -> None:
         self.store, self.embedder = store, embedder
-        self._lock = threading.RLock()  # guards the vectors
         self.vectors = Vectors(folder / "vectors.faiss", store, embedder)
-        self._catalog = Catalog(store)
-        self.vectors.follow(self._catalog.documents.values())
-        self.vectors.save()
+        self._lock = threading.Lock()  # guards the vectors and the catalog that they match
+        self._catalog: Catalog | None = None
 
     @property
     def catalog(self) -> Catalog:
         with self._lock:
-            if self._catalog.revision != self.store.revision():
-                catalog = Catalog(self.store, self._catalog)
-                self.vectors.follow(catalog.documents.values())
-                self._catalog = catalog
-            return self._catalog
+            return self._current(lambda _: None)
 
     @property
     def companies(self) -> Companies:
         return self.catalog.companies
 
-    def save(self) -> None:
+    def save(self, report: Callable[[str], None] = lambda _: None) -> None:
         """Brings the FAISS file up to date with the store."""
         with self._lock:
-            self.vectors.follow(self.catalog.documents.values())
+            self._current(report)
             self.vectors.save()
 
     def search(
@@ -89,6 +83,13 @@ class FactIndex:
         """The passages around a hit in its document, with the hit itself."""
         whole = hit.document.passages
         return self._read(hit.document, range(max(hit.id - before, whole.start), min(hit.id + after + 1, whole.stop)))
+
+    def _current(self, report: Callable[[str], None]) -> Catalog:
+        if self._catalog is None or self._catalog.revision != self.store.revision():
+            catalog = Catalog(self.store, self._catalog)
+            self.vectors.follow(catalog.documents.values(), report)
+            self._catalog = catalog
+        return self._catalog
 
     def _read(self, document: StoredDocument, ids: Iterable[int]) -> list[Hit]:
         return [Hit(stored.id, stored.passage, document) for stored in self.store.passages(ids)]

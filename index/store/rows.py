@@ -1,4 +1,4 @@
-"""Passages as rows of the database, and back."""
+"""Documents and passages as rows of the database, and back."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from truenib.index.document import Document, Passage, Reading
-from truenib.index.store.records import StoredPassage
+from truenib.index.store.records import Origin, StoredDocument, StoredPassage
 from truenib.index.store.terms import terms_of
 
 SERIES_KEYWORD = "_series"
@@ -46,3 +46,11 @@ def stored_passage(row: Sequence[Any]) -> StoredPassage:
     values = tuple(Reading(*reading) for reading in json.loads(readings)) if readings else ()
     passage = Passage(text, heading, line, page, cell, bool(ocr), values, *cited)
     return StoredPassage(number, document, passage, terms, context, series)
+
+
+def stored_document(row: Sequence[Any]) -> StoredDocument:
+    number, uri, title, date, names, tickers, first, end, kind, location, depth, added, *_ = row
+    names, tickers = tuple(json.loads(names)), tuple(json.loads(tickers))
+    return StoredDocument(
+        number, uri, title, date, names, tickers, range(first, end), Origin(kind, location, depth), added
+    )

@@ -12,7 +12,7 @@ from pathlib import Path
 from truenib.index.document import Document
 from truenib.index.store.database import Database
 from truenib.index.store.records import Origin, StoredDocument, StoredPassage, Subject
-from truenib.index.store.rows import passage_rows, stored_passage
+from truenib.index.store.rows import passage_rows, stored_document, stored_passage
 
 # The document is a keyword of each of its passages, so that the keyword index can confine a query to it.
 _KEYWORDS = "id, terms || ' ' || context || ' _' || document FROM passages WHERE id >= ? AND id < ? AND terms != ''"
@@ -95,17 +95,7 @@ class Store:
     def documents(self, after: int = 0) -> list[StoredDocument]:
         with self._database.read() as db:
             rows = db.execute("SELECT * FROM documents WHERE id > ? ORDER BY id", (after,)).fetchall()
-        return [
-            StoredDocument(
-                *row[:4],
-                tuple(json.loads(row[4])),
-                tuple(json.loads(row[5])),
-                range(*row[6:8]),
-                Origin(*row[8:11]),
-                row[11],
-            )
-            for row in rows
-        ]
+        return [stored_document(row) for row in rows]
 
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:
         """Those that still exist, in order of id."""

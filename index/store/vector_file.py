@@ -39,12 +39,12 @@ def read_vectors(path: Path, made_from: str) -> tuple[Any, dict[int, range]] | N
 def write_vectors(path: Path, made_from: str, index: Any, held: dict[int, range]) -> None:
     documents = [(number, ids.start, ids.stop) for number, ids in held.items()]
     header = json.dumps({"version": FORMAT_VERSION, "made_from": made_from, "documents": documents}).encode() + b"\n"
-    body = faiss.serialize_index(index)
+    body = faiss.serialize_index(index).data
     unfinished = path.with_suffix(".partial")
     with FileLock(path.with_suffix(".lock")):
         try:
             with unfinished.open("wb") as file:
-                file.writelines([header, body.data, zlib.crc32(body, zlib.crc32(header)).to_bytes(CHECKSUM_BYTES)])
+                file.writelines([header, body, zlib.crc32(body, zlib.crc32(header)).to_bytes(CHECKSUM_BYTES)])
             unfinished.replace(path)
         except OSError as error:
             log.warning("Cannot save the vectors, so they will be made again: %s", error)

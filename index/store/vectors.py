@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -47,7 +47,7 @@ class Vectors:
     def exact(self) -> bool:
         return not isinstance(self._index, faiss.IndexIVF)
 
-    def follow(self, documents: Iterable[StoredDocument]) -> None:
+    def follow(self, documents: Iterable[StoredDocument], report: Callable[[str], None] = lambda _: None) -> None:
         wanted = {document.id: document.passages for document in documents}
         if wanted == self._held:
             return
@@ -55,10 +55,14 @@ class Vectors:
         size = sum(map(len, wanted.values()))
         if size > (self._exact_up_to if self.exact else RETRAIN_AT_GROWTH * self._index.nlist**2):
             self._index, self._held = self._trained(list(wanted.values()), size), {}
-        if gone := [self._held.pop(number) for number in self._held.keys() - wanted.keys()]:
+        if gone := [self._held.pop(number) for number, ids in list(self._held.items()) if wanted.get(number) != ids]:
             self._index.remove_ids(np.concatenate([np.arange(ids.start, ids.stop) for ids in gone]))
-        for ids, vectors in self._embedded(ids for number, ids in wanted.items() if number not in self._held):
+        new = [ids for number, ids in wanted.items() if number not in self._held]
+        done, total = 0, sum(map(len, new))
+        for ids, vectors in self._embedded(new):
+            report(f"Indexing: {100 * done // total}%")
             self._index.add_with_ids(vectors, ids)
+            done += len(ids)
         self._held = wanted
 
     def save(self) -> None:
@@ -68,15 +72,15 @@ class Vectors:
 
     def nearest(self, vector: np.ndarray, count: int, among: np.ndarray | None = None) -> list[int]:
         """Passage ids, best first. `among` is a mask over ids."""
-        index, options = self._index, None
+        index = self._index
+        options: Any = None
         if among is not None:
             bits = np.packbits(among, bitorder="little")
-            selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))
-            if self.exact:
-                options = faiss.SearchParameters(sel=selector)
-            else:  # the best of a few passages may lie in any list, and skipping the others is cheap
-                few = np.count_nonzero(among) <= self._exact_up_to
-                options = faiss.SearchParametersIVF(sel=selector, nprobe=index.nlist if few else index.nprobe)
+            selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))  # FAISS keeps neither of the two alive
+            options = faiss.SearchParameters() if self.exact else faiss.SearchParametersIVF()
+            options.sel = selector
+            if not self.exact:  # the best of a few passages may lie in any list, and skipping the others is cheap
+                options.nprobe = index.nlist if np.count_nonzero(among) <= self._exact_up_to else index.nprobe
         elif self.use_gpu:  # FAISS cannot select ids on a GPU
             if self._on_gpu is None:
                 self._on_gpu = faiss.index_cpu_to_all_gpus(index, ngpu=1)
@@ -88,7 +92,7 @@ class Vectors:
         lists = math.isqrt(size)
         ids = np.concatenate([np.arange(span.start, span.stop) for span in spans])
         sample = np.random.default_rng(0).choice(ids, min(size, lists * TRAINING_VECTORS_PER_LIST), replace=False)
-        index = faiss.index_factory(self._embedder.dimensions, f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
+        index: Any = faiss.index_factory(self._embedder.dimensions, f"IVF{lists},SQ8", faiss.METRIC_INNER_PRODUCT)
         index.cp.min_points_per_centroid = 1  # or FAISS prints advice
         index.train(self._embedder.embed([found.passage.text for found in self._store.passages(sample.tolist())]))
         index.nprobe = math.ceil(lists * PROBED_SHARE)

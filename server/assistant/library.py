@@ -136,8 +136,7 @@ class Library:
         intake = Intake(self.store, self.edgar_cache, self.sec_contact, report)
         with _explained():
             work(intake)
-            report("Indexing")
-            index.save()
+            index.save(report)
         return intake.outcome
 
     def _loaded(self, report: Report) -> FactIndex:
@@ -146,9 +145,9 @@ class Library:
                 from truenib.index.search.fact_index import FactIndex
                 from truenib.model.encoders.embedder import EMBEDDER, StaticEmbedder
 
-                store, embedder = self.store, StaticEmbedder(EMBEDDER, report)
-                report("Opening the index")
-                self._index = FactIndex(self.folder, store, embedder)
+                index = FactIndex(self.folder, self.store, StaticEmbedder(EMBEDDER, report))
+                index.save(report)
+                self._index = index
             return self._index
 
 

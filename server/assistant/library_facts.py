@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from truenib.index.fact import Fact
+from truenib.index.figures.finding import find_figures
 from truenib.index.figures.periods import find_periods
 from truenib.index.sentences import sentence_at
 from truenib.server.assistant.checking import checker_of
@@ -19,8 +20,7 @@ if TYPE_CHECKING:
 LOOK_BACK = 4000  # characters in which a sentence's company and period are looked for
 FACTS_AT_CURSOR = 8
 FACTS_ON_HOVER = 3
-
-_HEADING = re.compile(r"^#{1,6} .*", re.MULTILINE)
+LONGEST_HEADING = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +46,10 @@ def facts_at(library: Library, text: str, offset: int, uri: str, limit: int = FA
         return Nearby(start, end)
     index = library.index
     before = text[max(0, start - LOOK_BACK) : start]
-    heading = (_HEADING.findall(text, 0, start) or [""])[-1]
+    headings = [_line_at(text, at) for at in (0, text.rfind("\n#", 0, start) + 1) if at < start]
+    heading = "\n".join(line for line in headings if line.startswith("#"))
     missing = _missing_company(library, sentence)
+    companies: list[Company] | None
     if missing and not any(mention.company.documents for mention in index.companies.find(sentence)):
         query, companies = sentence, index.companies.unknown(missing.name)
     else:
@@ -66,9 +68,15 @@ def facts_on_hover(library: Library, text: str, offset: int, uri: str) -> Nearby
         if mention.start <= offset - start < mention.end:
             hits = library.index.search("", FACTS_ON_HOVER, companies=[mention.company], exclude_uri=uri)
             return Nearby(start + mention.start, start + mention.end, [hit.fact for hit in hits])
-    if (finding := checker_of(library).finding_at(text, offset, uri)) and finding.facts:
+    # Only figures go to the checker: for other claims it may first have to load a model.
+    on_figure = any(figure.start <= offset - start < figure.end for figure in find_figures(text[start:end]))
+    if on_figure and (finding := checker_of(library).finding_at(text, offset, uri)) and finding.facts:
         return Nearby(finding.start, finding.end, list(finding.facts[:FACTS_ON_HOVER]), verdict=finding.message)
     return facts_at(library, text, offset, uri, FACTS_ON_HOVER)
+
+
+def _line_at(text: str, start: int) -> str:
+    return text[start : start + LONGEST_HEADING].partition("\n")[0]
 
 
 def _implied_company(known: Companies, sentence: str, before: str) -> list[Company] | None:

@@ -19,7 +19,7 @@ def search(
 ) -> None:
     """Print the facts that best answer a query, with their sources."""
     library = Library(Home().index)
-    with progress(quiet=True) as report:
+    with progress() as report:
         library.load(report)
     facts = library.search(" ".join(query), limit)
     if as_json:

@@ -18,10 +18,10 @@ def show(line: str, error: bool = False) -> None:
 
 
 @contextmanager
-def progress(quiet: bool = False) -> Iterator[Report]:
-    """A status line on a terminal, and plain lines elsewhere unless `quiet`, both on standard error."""
+def progress() -> Iterator[Report]:
+    """A status line on a terminal, and plain lines elsewhere, both on standard error."""
     if not sys.stderr.isatty():
-        yield lambda message: None if quiet else show(message, error=True)
+        yield lambda message: show(message, error=True)
         return
     from rich.console import Console
     from rich.text import Text

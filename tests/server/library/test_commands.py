@@ -66,7 +66,7 @@ def test_add_search_list_and_remove(tmp_path):
 
 
 def test_kill_9_loses_nothing_and_the_next_run_finishes(home, many):
-    for moment in ["(2 of", "(5 of", "(9 of", "Indexing"]:
+    for moment in ["(2 of", "(5 of", "(9 of", "(12 of"]:
         with start_adding(home, many) as process:
             assert any(moment in line for line in process.stderr)
             process.kill()
