@@ -12,12 +12,13 @@ from pathlib import Path
 from truenib.index.figures.attribution import main_period
 from truenib.index.figures.finding import find_figures
 from truenib.index.figures.measures import find_measures
-from truenib.index.figures.statement import Role, read_statements
+from truenib.index.figures.role import Role
+from truenib.index.figures.statement import read_statements
 from truenib.index.figures.tokens import Kind, tokenize
 from truenib.index.search.fact_index import FactIndex
+from truenib.index.search.timing import reported_period
 from truenib.index.sentences import sentence_spans
 from truenib.index.store.records import StoredDocument
-from truenib.index.verify.candidates import report_period
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def headlines(index: FactIndex, document: StoredDocument, each: int, chance: ran
         for sentence in sentences
         for said in read_statements(sentence)
         if said.measure and said.role is Role.LEVEL and not said.qualifiers and said.figure.is_money
-        if said.period.year or (said.period.months and report_period(document))
+        if said.period.year or (said.period.months and reported_period(document))
     ]
     for sentence, said in chance.sample(plain, min(each, len(plain))):
         period, figure = said.period, said.figure

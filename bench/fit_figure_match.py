@@ -18,7 +18,8 @@ from scipy.optimize import minimize
 
 from truenib.index.figures.figure import Figure
 from truenib.index.search.companies import Company
-from truenib.index.verify.candidates import Candidate, report_period
+from truenib.index.search.timing import reported_period
+from truenib.index.verify.candidates import Candidate
 from truenib.index.verify.claim import Claim, read_claims, read_open_claim
 from truenib.index.verify.features import Features
 from truenib.index.verify.matching import WEIGHTS_FILE, Matcher, likeliest, scored, weigh
@@ -60,7 +61,7 @@ def examples_of(cases: list[Case], library: Library) -> dict[str, list[Example]]
     matcher, companies, examples = Matcher(library.index), library.index.companies, defaultdict(list)
     for case in cases:
         company = Company("only", names=("qqq",), documents=(case.document.id,))
-        setting = Setting(company, period=report_period(case.document))
+        setting = Setting(company, period=reported_period(case.document))
         claims = [c for c in read_claims(case.sentence, setting, companies) if c.statement.figure.start == case.at]
         if not claims:
             continue

@@ -60,7 +60,7 @@ def _main_places(tokens: list[Token]) -> list[int]:
 def _is_compared(tokens: list[Token], place: int) -> bool:
     for token in tokens[max(0, place - 6) : place][::-1]:
         if token.word in _COMPARING:
-            return True
+            return token is not tokens[0] or token.word != "over"
         if token.kind is not Kind.FILLER and token.word not in ("with", "comparable", "corresponding", "reported"):
             return False
     return False

@@ -10,7 +10,8 @@ from truenib.index.figures.tokens import Kind, Token, tokenize
 
 _SCALE_BEGUN = "|".join(scale[:length] for scale in SCALES for length in range(1, len(scale)))
 _BEGUN = re.compile(
-    rf"(?<![\w.,$€£])(?:(?<![\w%])-)?(?:(?:{CURRENCY} ?)?\d[\d,]*(?:\.\d*)?(?: ?(?:{_SCALE_BEGUN}))?|[A-Z]{{0,2}}[$€£¥₹])\Z"
+    rf"(?<![\w.,$€£])(?:(?<![\w%])-)?(?:(?:{CURRENCY} ?)?\d[\d,]*(?:\.\d*)?(?: ?(?:{_SCALE_BEGUN}))?"
+    r"|[A-Z]{0,2}[$€£¥₹])\Z"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d[,.]?")
 _HEDGES = frozenset("approximately about around roughly nearly almost over under than least just only some".split())  # noqa: SIM905
@@ -46,6 +47,8 @@ def cue_at_end(lead: str) -> Cue:
         return Cue.STRONG if has_measure else Cue.WEAK
     if last.word in _HEDGES or last.kind in (Kind.UP, Kind.DOWN):
         return Cue.STRONG if earlier and (has_measure or last.word in _HEDGES) else Cue.WEAK
+    if last.word in ("earned", "lost") or (has_measure and last.kind is Kind.CONTENT and last.word.endswith("ed")):
+        return Cue.STRONG
     if last.kind is Kind.VERB and last.word not in _NEEDS_A_NOUN:
         return Cue.STRONG if _has_subject(earlier) or last.word == "spent" else Cue.WEAK
     if last.word in _JOINING and earlier:
@@ -73,4 +76,6 @@ def _is_joined(earlier: list[Token], joint: str) -> bool:
         return any(token.measure or token.kind is Kind.PER_SHARE for token in earlier[-2:]) or (
             before.kind is Kind.CONTENT and any(token.kind is Kind.VERB for token in earlier[-6:])
         )
+    if joint in ("at", "to") and (before.word.endswith("ed") or before.word == "out"):
+        return True
     return before.kind is Kind.VERB or before.figure is not None or before.word in _HEDGES or joint.startswith("v")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from truenib.index.figures.figure import PERCENT, POINTS, TIMES, Bound, Figure
-from truenib.index.figures.periods import find_periods
+from truenib.index.figures.periods import FALSE_LETTERS, find_periods
 
 CURRENCY_SIGNS = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW", "US$": "USD", "U.S.$": "USD"}
 CURRENCY_SIGNS |= {"C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "HK$": "HKD", "S$": "SGD", "R$": "BRL"}
@@ -73,7 +73,7 @@ def find_figures(text: str) -> tuple[Figure, ...]:
     dates = find_periods(text)
     figures: list[Figure] = []
     upcoming = 0
-    for match in _FIGURE.finditer(text):
+    for match in _FIGURE.finditer(text.translate(FALSE_LETTERS)):
         while upcoming < len(dates) and dates[upcoming].end <= match.start():
             upcoming += 1
         in_date = upcoming < len(dates) and dates[upcoming].start <= match.start()
@@ -91,7 +91,10 @@ def _read(match: re.Match[str], text: str) -> Figure | None:
     unit, worth = _CURRENCIES.get(match["currency"] or "", ""), 1.0
     if match["unit"]:
         named, worth = next((u, w) for p, u, w in _UNIT_WORDS if re.fullmatch(p, match["unit"], re.IGNORECASE))
-        unit = named if not unit or match["currency"] == "$" else unit
+        if named == TIMES and (unit or scale_name):  # "$5 times the price"
+            end = match.end("scale" if scale_name else "digits" if match["digits"] else "words")
+        elif not unit or match["currency"] == "$":
+            unit = named
     if not unit and scale_name not in SCALES:
         if match["words"] or _NAME_BEFORE.search(lead) or _NAME_AFTER.match(text, end):
             return None

@@ -16,6 +16,11 @@ class Measure:
     def name(self) -> str:
         return self.names[0]
 
+    @property
+    def has_sign(self) -> bool:
+        """It may turn out a loss or an outflow."""
+        return any("loss" in name or "cash flow" in name for name in self.names)
+
 
 def _measure(names: str, concepts: str = "") -> Measure:
     return Measure(tuple(names.split(", ")), tuple(concepts.split()))
@@ -39,7 +44,7 @@ MEASURES = (
     ),
     _measure(
         "net income, net profit, net earnings, net loss, profit, earnings, bottom line, profit after tax, "
-        "after-tax profit, net result, earned",
+        "after-tax profit, net result, earned, lost",
         "NetIncomeLoss ProfitLossAttributableToOwnersOfParent ProfitLoss",
     ),
     _measure(
@@ -144,7 +149,7 @@ class MeasureMention:
 
 def _key(word: str) -> str:
     word = word.lower()
-    return word if word in ("sales", "earnings", "comps") else word.removesuffix("s")
+    return word if word in ("sales", "earnings", "comps", "payables", "receivables") else word.removesuffix("s")
 
 
 _BY_NAME = {

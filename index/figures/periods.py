@@ -10,10 +10,12 @@ from functools import lru_cache
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 MONTH = rf"(?:{'|'.join(MONTHS)}|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)"
 YEAR = r"(?:19|20)\d\d"
+FALSE_LETTERS = str.maketrans("İıſ\u212a", "éééé")  # a pattern that ignores case takes these for i, s and k
 
 _MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
 _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 _COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "thirteen": 13, "fourteen": 14}
+_COUNTS |= {"twenty": 26, "thirty": 39, "fifty": 52}  # of weeks
 _WHOLE_YEAR = rf"{YEAR}(?!\w|[.,]\d|\s?(?:%|(?:percent|[mb]illion)\b))"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,]\d{1,3}\b)"
 _ATOM = re.compile(
@@ -23,10 +25,11 @@ _ATOM = re.compile(
     | (?P<date>{_DAY}\ (?:of\ )?{MONTH}\b\.?(?:,?\ {YEAR})?
         | (?:(?!may\b){MONTH}|(?-i:May))\b\.?(?:\s{_DAY}(?:\s?,?\s*{_WHOLE_YEAR})?|,?\s(?:of\ )?{_WHOLE_YEAR}))
     | (?P<coded>(?:{YEAR}|FY\d\d)?(?:F?Q[1-4]|[1-4]Q|H[12]|[12]H|9M(?=\ ?(?:FY|20)))
-        (?:\ ?['’]\d\d|\d\d(?:\d\d)?|(?=FY)|\b))
+        (?:(?:\ ?['’]|-)\d\d(?!\d)|\d\d(?:\d\d)?|(?=FY)|\b))
     | (?P<ordinal>(?:{"|".join(_ORDINALS)})[-\ ](?:fiscal[-\ ])?(?:quarter|qtr|half))\b
     | (?P<span>(?:first\ )?(?:three|six|nine|twelve|3|6|9|12)[-\ ]months?(?:\ periods?)?
-        | (?:thirteen|fourteen|13|14|26|39|52|53)[-\ ]weeks?(?:\ periods?)?)\b
+        | (?:twelve|thirteen|fourteen|twenty-six|thirty-nine|fifty-t(?:wo|hree)|1[2346]|2[46]|3[69]|5[23])
+           [-\ ]weeks?(?:\ periods?)?)\b
     | (?P<earlier>(?:prior|previous|preceding|last)[-\ ](?:fiscal[-\ ])?year|year[-\ ](?:ago|earlier|before))\b
     | (?P<later>(?:next|coming)[-\ ](?:fiscal[-\ ])?year)\b
     | (?P<sequential>(?:prior|previous|preceding|last|linked)[-\ ]quarter)\b
@@ -93,7 +96,7 @@ class PeriodMention:
 @lru_cache(maxsize=4096)
 def find_periods(text: str) -> tuple[PeriodMention, ...]:
     found: list[PeriodMention] = []
-    for match in _ATOM.finditer(text):
+    for match in _ATOM.finditer(text.translate(FALSE_LETTERS)):
         period = _read(match.lastgroup or "", match[0].lower())
         if found and _JOINT.fullmatch(text, found[-1].end, match.start()):
             joined = _join(found[-1].period, period, text[found[-1].end : match.start()])

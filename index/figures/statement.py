@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from functools import lru_cache
 from itertools import accumulate
 
@@ -14,22 +13,14 @@ from truenib.index.figures.figure import Figure
 from truenib.index.figures.finding import find_figures
 from truenib.index.figures.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
 from truenib.index.figures.periods import Period
-from truenib.index.figures.subject import qualifiers_of
+from truenib.index.figures.role import DIRECTIONS, Role, has, is_adjusted, is_forecast, role_of
+from truenib.index.figures.subject import is_figure_of, qualifiers_of
 from truenib.index.figures.tokens import Kind, Token, tokenize
 
 FAR = 0.15  # the closeness of a word that belongs to no figure of the sentence
 TAKEN = 0.05  # and of one that belongs to another
 _HEDGES = frozenset("approximately about around roughly nearly almost over under some just a an the only".split())  # noqa: SIM905
-_COMPARING = frozenset({"from", "versus", "vs", "compared", "against"})
-_CHANGE_NOUNS = frozenset({"increase", "decrease", "growth", "decline", "rise", "fall", "drop", "jump", "reduction"})
-_DIRECTIONS = {Kind.UP: 1, Kind.DOWN: -1}
 _LOSS = re.compile(r"\b(?:loss|losses|lost|deficit|deficiency|negative|minus|used|outflow|burn\w*)\b", re.IGNORECASE)
-
-
-class Role(Enum):
-    LEVEL = auto()
-    CHANGE = auto()  # "up 5%"
-    BASE = auto()  # "from $3 million"
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +127,7 @@ def _of_measure(statement: Statement, own: Token, listed: list[Token]) -> Statem
         measure=own.measure,
         closeness=closeness,
         phrase=frozenset(own.terms),
+        qualifiers=statement.qualifiers - {term for token in listed for term in token.terms},
         per_share=own.measure is EARNINGS_PER_SHARE,
     )
 
@@ -161,13 +153,17 @@ def _read_one(
     figure = tokens[place].figure
     assert figure
     clause = _last_clause(left)
-    continues = before is not None and not any(token.terms for token in clause)
+    names_itself = not clause and bool(left) and left[-1].word == "and" and any(token.terms for token in right[:3])
+    has_no_subject = not names_itself and not any(token.terms for token in clause)
+    continues = before is not None and has_no_subject
     named = next((t for t in reversed(clause) if t.measure), None) or next((t for t in right[:4] if t.measure), None)
-    if named and named in right and before and not _has(clause, Kind.UP, Kind.DOWN):
+    if named and named in right and before and not has(clause, Kind.UP, Kind.DOWN):
         continues = False  # "$5 million in revenue and $1 million in profit"
     inherited = before if continues else None
-    if named is None and inherited is None:
+    if named is None and inherited is None and has_no_subject:
         named = next((token for token in reversed(left) if token.measure), None)
+    elif named in clause and not is_figure_of(clause[clause.index(named) + 1 :]):
+        named = None
 
     closeness = dict(far)
     if inherited:
@@ -178,15 +174,16 @@ def _read_one(
     own = [*clause, *right[:4]]
     measure = named.measure if named else inherited.measure if inherited else None
     lead = tuple(token.word for token in tokens[max(0, place - 8) : place][::-1] if token.word not in _HEDGES)
-    role = _role(lead, clause, right, inherited)
-    per_share = _has(own, Kind.PER_SHARE) or bool(named and "share" in named.word.split()[1:]) or (
+    role = role_of(lead, clause, right, inherited and inherited.role)
+    per_share = has(own, Kind.PER_SHARE) or bool(named and "share" in named.word.split()[1:]) or (
         measure is EARNINGS_PER_SHARE or bool(inherited and inherited.per_share)
     )  # fmt: skip
     if per_share and inherited and not named and figure.is_money and figure.value >= 1e4:
         per_share, measure = False, NET_INCOME if measure is EARNINGS_PER_SHARE else measure
     elif per_share and (measure is NET_INCOME or not (measure or any(near > 0.5 for near in closeness.values()))):
         measure = EARNINGS_PER_SHARE
-    turn = next((t for t in [*clause[::-1], *right[:3]] if t.kind in _DIRECTIONS), None)
+    turn = next((t for t in [*clause[::-1], *right[:3]] if t.kind in DIRECTIONS), None)
+    adjusted = is_adjusted(left, right)
     start = (clause or [tokens[place]])[0].start
     return Statement(
         figure=figure,
@@ -198,10 +195,10 @@ def _read_one(
         qualifiers=qualifiers_of(sentence, named, left, right) | (inherited.qualifiers if inherited else frozenset()),
         period=Period(),
         role=role,
-        direction=_DIRECTIONS[turn.kind] if turn else inherited.direction if inherited else 0,
+        direction=DIRECTIONS[turn.kind] if turn else inherited.direction if inherited else 0,
         direction_span=(turn.start, turn.end) if turn else inherited.direction_span if inherited else None,
-        forecast=_is_forecast(tokens[:place], right),
-        adjusted=_is_adjusted(left, right, inherited),
+        forecast=is_forecast(tokens[:place], right),
+        adjusted=bool(inherited and inherited.adjusted) if adjusted is None else adjusted,
         per_share=per_share,
         loss=bool(_LOSS.search(sentence, start, right[:3][-1].end if right else figure.end))
         or bool(inherited and inherited.loss and not named),
@@ -234,52 +231,3 @@ def _spread(closeness: dict[str, float], outwards: Iterable[Token], decay: float
             weight *= 0.7 if token.word in ("and", "or", "(", ")") else 0.5
         elif token.kind is Kind.VERB and weight < 1:
             weight *= 0.8
-
-
-def _has(tokens: Iterable[Token], *kinds: Kind) -> bool:
-    return any(token.kind in kinds for token in tokens)
-
-
-def _role(lead: tuple[str, ...], clause: list[Token], right: list[Token], inherited: Statement | None) -> Role:
-    nearest, second = (*lead, "", "")[:2]
-    if second == "compared" or (nearest in _COMPARING and not second.startswith("rang")):
-        return Role.BASE
-    if nearest == "to":
-        return Role.LEVEL
-    if _has(clause, Kind.UP, Kind.DOWN):
-        turn = max(place for place, token in enumerate(clause) if token.kind in _DIRECTIONS)
-        if nearest == "by" or _gives_change(clause[turn], clause[turn + 1 :]):
-            return Role.CHANGE
-    for token in right[:3]:
-        if token.kind in _DIRECTIONS and (not token.word.endswith("ed") and token.word not in ("up", "down")):
-            return Role.LEVEL if token.word in ("rose", "fell", "grew") else Role.CHANGE
-        if token.kind is Kind.VERB:
-            break
-    return inherited.role if inherited and nearest in ("or", "and", ",", "(") else Role.LEVEL
-
-
-def _gives_change(turn: Token, rest: list[Token]) -> bool:
-    """ "Grew sales 5%" and "the rise in sales was 5%" do. "Raised it to a range of" and "growth led to sales of" don't."""
-    words = {token.word for token in rest}
-    if turn.word in _CHANGE_NOUNS:
-        return not any(token.terms for token in rest) or not (
-            words & {"to", "resulted", "drove", "led", "and", "at"} or sum(bool(t.measure) for t in rest) > 1
-        )
-    is_adjective = turn.word in ("higher", "lower") and any(token.terms for token in rest)
-    return not is_adjective and not words & {"to", "of", "at", "was", "were"}
-
-
-def _is_forecast(earlier: list[Token], right: list[Token]) -> bool:
-    """ "Above our guidance" reports what happened."""
-    for place, token in enumerate(earlier):
-        words = {other.word for other in earlier[max(0, place - 5) : place]}
-        if token.kind is Kind.FORECAST and not words & {"than", "above", "exceeded", "exceeding", "ahead", "beat"}:
-            return True
-    return _has(right[:2], Kind.FORECAST)
-
-
-def _is_adjusted(left: list[Token], right: list[Token], inherited: Statement | None) -> bool:
-    for token in [*right[:6], *left[::-1]]:
-        if token.kind is Kind.ADJUSTED or token.word == "gaap":
-            return token.kind is Kind.ADJUSTED
-    return bool(inherited and inherited.adjusted)

@@ -10,6 +10,8 @@ _PREPOSITIONS = frozenset({"of", "from", "in", "for", "at", "on", "per", "within
 _COSTS = frozenset({"expense", "expenses", "spending", "spend", "cost", "costs", "budget", "outlays", "bill"})
 _UNTELLING = _COSTS | {"net", "diluted", "balance", "full", "time", "whole", "entire", "items"}
 _UNTELLING |= {"attributable", "available", "common", "shareholders", "stockholders", "shareowners"}
+_STILL_IT = _UNTELLING | {"flat", "unchanged", "similar", "steady", "stable", "little", "changed", "high", "low", "new"}
+_STILL_IT |= {"loss", "gain", "more", "less", "least", "excess", "out", "healthy", "impressive", "estimated", "close"}
 
 
 def qualifiers_of(sentence: str, measure: Token | None, left: list[Token], right: list[Token]) -> frozenset[str]:
@@ -22,7 +24,7 @@ def qualifiers_of(sentence: str, measure: Token | None, left: list[Token], right
     if side is left:
         if right and right[0].word in _PREPOSITIONS:
             found += _attached(right, ends_at_figure=False)
-        if place > 1 and left[place - 1].word == "of":  # "the cost of ...", "the share of ..."
+        if place > 1 and left[place - 1].word in ("of", "and", "to", "on"):  # "the share of", "assets and"
             found += _compound(left[: place - 1][::-1])
     if left and left[0].word in _PREPOSITIONS:  # "In China, ..."
         found += _attached(left, ends_at_figure=False)
@@ -32,6 +34,20 @@ def qualifiers_of(sentence: str, measure: Token | None, left: list[Token], right
     return frozenset(
         term for token in found if token is not measure and token.word not in _UNTELLING for term in token.terms
     )
+
+
+def is_figure_of(between: list[Token]) -> bool:
+    """Whether the words from a measure to a figure tie them: "was flat at" does, "was hurt by a fine of" does not."""
+    subject = _attached(between, ends_at_figure=True)
+    predicate = between[len(subject) :]
+    if any(token.word in ("that", "those") for token in predicate):
+        return False
+    if predicate and predicate[-1].word == "from" and not any(t.kind in (Kind.UP, Kind.DOWN) for t in predicate):
+        return any(token.word.startswith("rang") or token.word.endswith("ed") for token in predicate)
+    verb = next((token for token in predicate[:2] if token.word.endswith("ed")), None)
+    if verb and predicate[0].word in ("was", "were"):
+        verb = None
+    return all(token.kind is not Kind.CONTENT or token is verb or token.word in _STILL_IT for token in predicate)
 
 
 def _compound(backwards: list[Token]) -> list[Token]:

@@ -35,7 +35,7 @@ _WORDS = {
         decreasing lower dropped drop slipped slid shrank shrunk contracted plunged slumped tumbled reduction dipped""",
     Kind.FORECAST: """expect expects expected expecting expectation expectations sees guidance guide guiding outlook
         forecast forecasts forecasting anticipate anticipates anticipated projected projecting target targets targeting
-        will should would could plan plans reaffirm reaffirms reaffirming reiterate reiterates reiterating aims track""",
+        will should would could plans reaffirm reaffirms reaffirming reiterate reiterates reiterating aims track""",
     Kind.ADJUSTED: "adjusted adj non-gaap nongaap underlying core excluding excl normalized normalised",
     Kind.VERB: """was were is are be been being had has have came come comes coming reached reach reaching reported
         reports report reporting totaled totalled totaling totalling totals amounted amounting amounts stood stands hit
@@ -54,6 +54,7 @@ _WORD = re.compile(
     r"|u\.s\b|[^\W\d_][\w&]*(?:['’]s\b)?|[,;()—–•]|(?<= )-(?= )",
     re.IGNORECASE,
 )
+_NAMING_YEAR = re.compile(r"(?<=Act of )|(?<=otes due )|\d{4} (?:[A-Z]\w+ ){0,3}(?:Plan|Notes|Program|Act|Facility)\b")
 _SUBJECTS = frozenset({"it", "we", "they", "company", "firm", "group", "also"})
 
 
@@ -71,7 +72,11 @@ class Token:
 
 def tokenize(text: str, figures: tuple[Figure, ...]) -> list[Token]:
     marked = [Token(Kind.FIGURE, f.start, f.end, "#", figure=f) for f in figures]
-    marked += (Token(Kind.PERIOD, m.start, m.end, "@", period=m.period) for m in find_periods(text))
+    marked += (
+        Token(Kind.PERIOD, m.start, m.end, "@", period=m.period)
+        for m in find_periods(text)
+        if not _NAMING_YEAR.match(text, m.start)
+    )
     marked += (
         Token(Kind.MEASURE, m.start, m.end, text[m.start : m.end].lower(), _terms(m.measure), measure=m.measure)
         for m in find_measures(text)

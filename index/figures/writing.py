@@ -49,6 +49,10 @@ def can_be_model(example: Figure, figure: Figure) -> bool:
 def write(figure: Figure, style: Style | None = None) -> str:
     """Never more precise than the source, and without the sign."""
     scale, decimals = _scale_and_decimals(figure, style)
+    # The source is itself rounded, so a value halfway could go either way; and 99.8 as "100" would pass for a guess.
+    digits = round(figure.value / scale * 10**decimals, 9)
+    if digits % 1 == 0.5 or (not decimals and digits % 1 and round(digits) % 100 == 0):
+        decimals = min(decimals + 1, _decimals_known(figure, scale))
     return _written(figure, scale, decimals, style)
 
 

@@ -12,12 +12,14 @@ from truenib.index.document import Reading
 from truenib.index.figures.attribution import main_period
 from truenib.index.figures.figure import Figure
 from truenib.index.figures.measures import find_measures
-from truenib.index.figures.periods import NO_PERIOD, Period, find_periods, period_of
-from truenib.index.figures.statement import Role, Statement, read_open_statement, read_statements
+from truenib.index.figures.periods import Period, find_periods, period_of
+from truenib.index.figures.role import Role
+from truenib.index.figures.statement import Statement, read_open_statement, read_statements
 from truenib.index.figures.tokens import Kind, tokenize
 from truenib.index.search.fact_index import FactIndex
+from truenib.index.search.timing import reported_period
 from truenib.index.sentences import sentence_spans
-from truenib.index.store.records import Hit, StoredDocument
+from truenib.index.store.records import Hit
 from truenib.index.store.terms import terms_of
 from truenib.index.verify.claim import Claim, resolved_period
 from truenib.index.verify.retrieval import Retriever
@@ -76,20 +78,13 @@ class CandidateFinder:
         return [c for nth, one in enumerate(sentences) for c in _in_sentence(hit, one, earlier + sentences[:nth])]
 
 
-@lru_cache(maxsize=4096)
-def report_period(document: StoredDocument) -> Period:
-    """The period that a title gives. A bare date is the day it was published."""
-    period = period_of(document.title)
-    return NO_PERIOD if period.month and not period.months else period
-
-
 def figure_of(reading: Reading) -> Figure:
     unit = "" if reading.unit == "shares" else reading.unit
     return Figure(abs(reading.value), reading.step, unit, negative=reading.value < 0, scale=0)
 
 
 def _in_sentence(hit: Hit, sentence: str, earlier: list[str]) -> Iterator[Candidate]:
-    outer = report_period(hit.document)
+    outer = reported_period(hit.document)
     if heading := period_of(hit.passage.heading):
         outer = heading.within(outer)
     running = next(
@@ -135,7 +130,7 @@ def _in_row(hit: Hit) -> Iterator[Candidate]:
         yield Candidate(
             hit,
             replace(statement, figure=figure, period=period, others=others, loss=figure.negative),
-            period.within(period_of(hit.passage.heading) or report_period(hit.document)),
+            period.within(period_of(hit.passage.heading) or reported_period(hit.document)),
             frozenset(terms_of(hit.passage.heading)),
             in_table=True,
             is_latest=period.year in (None, latest),

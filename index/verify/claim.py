@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass, replace
 
 from truenib.index.figures.periods import Period
-from truenib.index.figures.statement import Role, Statement, read_open_statement, read_statements
+from truenib.index.figures.role import Role
+from truenib.index.figures.statement import Statement, read_open_statement, read_statements
 from truenib.index.search.companies import Companies, Company, Mention
 from truenib.index.search.names import DESCRIPTORS
 from truenib.index.verify.setting import Setting, mentions_in

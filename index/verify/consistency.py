@@ -1,12 +1,16 @@
-"""What a draft gets wrong by its own account: a rate that does not follow from its figures, or two values for one thing."""
+"""What a draft gets wrong by its own account: a rate that does not follow, or two values for one thing."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 
 from truenib.index.figures.figure import PERCENT, Figure
+from truenib.index.figures.measures import find_measures
 from truenib.index.figures.periods import Period
-from truenib.index.figures.statement import Role, Statement
+from truenib.index.figures.role import Role
+from truenib.index.figures.statement import Statement
+from truenib.index.figures.tokens import Kind, tokenize
 from truenib.index.figures.writing import rounded_like, style_of, write
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.finding import Finding, Verdict
@@ -16,6 +20,7 @@ _PAIRS = (
     "increased decreased, increase decrease, increases decreases, increasing decreasing, growth decline, "
     "climbed dropped, jumped plunged, expanded contracted"
 )
+_SOME_PART = re.compile(r"\b(?:segment|division|unit|excluding|basis)\b", re.IGNORECASE)
 _OPPOSITES = {a: b for pair in _PAIRS.split(", ") for a, b in (pair.split(), pair.split()[::-1])}
 
 
@@ -60,10 +65,14 @@ def identity(claim: Claim) -> Hashable | None:
         return None
     if period == Period(period.year) and period.year:
         period = Period(period.year, 12)
-    words = frozenset(term for term, near in statement.closeness.items() if near > 0.5)
-    section = claim.setting.section if not period.year else frozenset()
+    lead = claim.sentence[: figure.start]
+    if _SOME_PART.search(lead) or not find_measures(lead):
+        return None
+    words = frozenset(term for token in tokenize(lead, ()) if token.kind is Kind.CONTENT for term in token.terms)
+    section = claim.setting.section if not statement.period.year else frozenset()
     flags = statement.role is Role.CHANGE, statement.adjusted, statement.per_share
-    if statement.continues and statement.role is Role.LEVEL and statement.lead[:1] != ("to",):
+    is_aside = statement.lead[:1] in (("with",), ("including",), (",",), ("(",), ("or",), ("and",))
+    if is_aside or (statement.continues and statement.role is Role.LEVEL and statement.lead[:1] != ("to",)):
         return None
     return claim.company, statement.measure, statement.qualifiers, words, period, section, figure.kind, flags
 

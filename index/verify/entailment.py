@@ -9,9 +9,9 @@ from truenib.index.figures.attribution import main_period
 from truenib.index.figures.tokens import Kind, tokenize
 from truenib.index.search.companies import Company
 from truenib.index.search.fact_index import FactIndex
+from truenib.index.search.timing import reported_period
 from truenib.index.sentences import sentence_spans
 from truenib.index.store.records import Hit
-from truenib.index.verify.candidates import report_period
 from truenib.index.verify.finding import Finding, Verdict, quoted
 from truenib.index.verify.setting import Setting
 
@@ -41,7 +41,7 @@ def check_wording(
         for source in (text[start:end] for start, end in sentence_spans(text)):
             theirs = _terms(source)
             shared = len(terms & theirs)
-            on_time = not period.conflicts_with(main_period(source).within(report_period(hit.document)))
+            on_time = not period.conflicts_with(main_period(source).within(reported_period(hit.document)))
             if (
                 on_time
                 and shared >= max(_FEWEST_TERMS, _SHARED_WORDS * len(terms))

@@ -12,7 +12,8 @@ from truenib.index.document import Reading
 from truenib.index.figures.figure import PERCENT, Figure
 from truenib.index.figures.measures import EARNINGS_PER_SHARE, REVENUE, Measure, measure_named
 from truenib.index.figures.periods import Period, find_periods, period_between, period_of
-from truenib.index.figures.statement import Role, Statement
+from truenib.index.figures.role import Role
+from truenib.index.figures.statement import Statement
 from truenib.index.figures.tokens import tokenize
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.records import Hit, StoredDocument
@@ -78,6 +79,21 @@ class Filings:
                     found.append(Filed(figure_of(now.passage.readings[0]), (now,), (rise > 0) - (rise < 0)))
         return found
 
+    def confirmation(self, claim: Claim) -> Filed | None:
+        """A value under some other tag that has the figure's digits, its period and some of its words."""
+        statement, written = claim.statement, claim.statement.figure
+        if claim.company is None or not claim.period.year or statement.forecast or written.value < 100 * written.step:
+            return None
+        words = {term for term, near in statement.closeness.items() if near > 0.5} - _UNTELLING
+        for document in filter(self._is_tagged, self._index.documents(claim.company)):
+            tagged = self._tagged(document)
+            for label in sorted(filter(words.intersection, tagged.by_label), key=lambda label: -len(label & words)):
+                hit = _value_for(tagged.by_concept[tagged.by_label[label]], claim.period)
+                is_enough = len(label & words) > 1 or len(label) < 3
+                if hit and is_enough and written.agrees_with(figure := figure_of(hit.passage.readings[0])):
+                    return Filed(figure, (hit,)) if figure.step <= written.step else None
+        return None
+
     def _readings_of_period(self, claim: Claim) -> list[Period]:
         """For a year that ends in January, "2023" may be the fiscal year of that name or the one that spans it."""
         period = claim.period
@@ -113,10 +129,14 @@ class Filings:
         return tagged
 
 
+def length_of(hit: Hit) -> int | None:
+    """In months. None for a balance."""
+    return _dated(hit.passage.readings[0]).months
+
+
 def newer_than(series: list[Hit], hit: Hit) -> Hit | None:
     """The latest value for a period of the same length, if that is a later one."""
-    length = _named(hit.passage.readings[0]).months
-    alike = [other for other in series if _named(other.passage.readings[0]).months == length]
+    alike = [other for other in series if length_of(other) == length_of(hit)]
     latest = max(alike, key=lambda other: other.passage.readings[0].end or "", default=hit)
     return latest if (latest.passage.readings[0].end or "") > (hit.passage.readings[0].end or "") else None
 

@@ -14,7 +14,8 @@ from truenib.index.verify.claim import Claim, read_claims, read_open_claim
 from truenib.index.verify.consistency import check_arithmetic, disagree, identity
 from truenib.index.verify.entailment import Infer, check_wording
 from truenib.index.verify.finding import Finding, Verdict
-from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, walk
+from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, opening_of, walk
+from truenib.index.verify.tables import cell_sentences, is_rule
 from truenib.index.verify.verifier import Verifier
 
 Pause = Callable[[int], None]  # called with the offset reached before each sentence; may wait, or raise to stop
@@ -33,26 +34,39 @@ class Review:
         self._verifier, self._infer = verifier, infer
         self._sentence = lru_cache(maxsize=32768)(self._check_sentence)
 
-    def findings(self, text: str, exclude_uri: str | None, pause: Pause, only_at: int | None = None) -> list[Finding]:
+    def findings(
+        self, text: str, uri: str | None, exclude_uri: str | None, pause: Pause, only_at: int | None = None
+    ) -> list[Finding]:
         """`text` is prose: markup has been blanked out. With `only_at`, only the sentence at that offset is checked."""
         found: dict[int, Finding] = {}
-        first_given: dict[Hashable, tuple[int, int, Figure]] = {}
-        for start, end, setting in walk(text, self._verifier.companies):
-            if end - start > LONGEST_SENTENCE or not (only_at is None or start <= only_at <= end):
-                continue
+        first_given: dict[Hashable, tuple[int, str, Figure]] = {}
+        for start, sentence, setting in self._sentences(text, uri, only_at):
             pause(start)
-            checked = self._sentence(text[start:end].replace("\r", " ").replace("\n", " "), setting, exclude_uri)
+            checked = self._sentence(sentence, setting, exclude_uri)
             found |= {start + finding.start: finding.moved(start) for finding in checked.findings}
             for thing, figure in checked.figures:
-                earlier_start, earlier_end, earlier = first_given.setdefault(thing, (start, end, figure))
+                earlier_start, words, earlier = first_given.setdefault(thing, (start, sentence, figure))
                 pair = [found.get(earlier_start + earlier.start), found.get(start + figure.start)]
                 unsettled = all(one and one.verdict is Verdict.UNSUPPORTED for one in pair)
                 if earlier_start != start and unsettled and pair[1] and disagree(earlier, figure):
-                    fix = write(earlier, style_of(figure, text[start:end]))
-                    words = " ".join(text[earlier_start:earlier_end].split())
-                    message = f"The draft disagrees with itself. Earlier it says: “{words}”"
+                    fix = write(earlier, style_of(figure, sentence))
+                    message = f"The draft disagrees with itself. Earlier it says: “{' '.join(words.split())}”"
                     found[pair[1].start] = replace(pair[1], verdict=Verdict.CONTRADICTED, message=message, fix=fix)
         return [found[start] for start in sorted(found)]
+
+    def _sentences(self, text: str, uri: str | None, only_at: int | None) -> Iterator[tuple[int, str, Setting]]:
+        header = previous = ""
+        companies = self._verifier.companies
+        for start, end, setting in walk(text, companies, opening_of(uri, companies)):
+            sentence = text[start:end].replace("\r", " ").replace("\n", " ")
+            header = "" if not sentence.startswith("|") else previous if is_rule(sentence) else header
+            previous = sentence
+            if len(sentence) > LONGEST_SENTENCE or not (only_at is None or start <= only_at <= end):
+                continue
+            if sentence.startswith("|"):
+                yield from ((start + shift, cell, setting) for cell, shift in cell_sentences(header, sentence))
+            else:
+                yield start, sentence, setting
 
     def _check_sentence(self, sentence: str, setting: Setting, exclude_uri: str | None) -> _Checked:
         claims = read_claims(sentence, setting, self._verifier.companies)

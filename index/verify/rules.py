@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 from truenib.index.figures.figure import PERCENT, POINTS, Figure
-from truenib.index.figures.statement import Role
-from truenib.index.verify.candidates import Candidate, report_period
+from truenib.index.figures.periods import period_of
+from truenib.index.figures.role import Role
+from truenib.index.search.timing import reported_period
+from truenib.index.verify.candidates import Candidate
 from truenib.index.verify.claim import Claim
 
 _WIDEST_SLIP = 12  # a figure further off than this many times is of something else, unless only its scale is wrong
@@ -30,13 +32,26 @@ def is_same_thing(claim: Claim, candidate: Candidate) -> bool:
     mine, theirs = claim.statement, candidate.statement
     period, stated = claim.period, theirs.period
     implied = candidate.period if stated.months else replace(candidate.period, months=None)
-    if candidate.is_uncertain or period.conflicts_with(implied):
+    if candidate.is_uncertain or period.conflicts_with(implied) or _is_too_early(claim, candidate):
         return False
     if mine.previous and theirs.previous and mine.figure.range_end == theirs.figure.range_end == "high":
         return mine.previous.agrees_with(theirs.previous) or (
             mine.measure is theirs.measure and _is_alike(claim, candidate)
         )
     return _is_alike(claim, candidate) and not _is_other_instance(claim, candidate)
+
+
+def _is_too_early(claim: Claim, candidate: Candidate) -> bool:
+    """An undated sentence in last year's report is not about this year."""
+    written = period_of(candidate.hit.document.date or "")
+    if not written.year or not claim.period.year or claim.statement.forecast or candidate.period.year:
+        return False
+    # A fiscal year may bear the name of the calendar year in which it ends.
+    return (
+        (claim.period.year, claim.period.month) > (written.year, written.month)
+        if claim.period.month and written.month
+        else claim.period.year > written.year + 1
+    )
 
 
 def _is_other_instance(claim: Claim, candidate: Candidate) -> bool:
@@ -67,7 +82,7 @@ def is_on_occasion(claim: Claim, candidate: Candidate) -> bool:
     occasion = claim.period if claim.period.year and not claim.statement.forecast else claim.setting.occasion
     if claim.setting.occasion.quarter and claim.statement.role is Role.BASE:
         occasion = claim.setting.occasion
-    report = replace(report_period(candidate.hit.document), months=None)
+    report = replace(reported_period(candidate.hit.document), months=None)
     if not report.conflicts_with(occasion) or (
         not report.conflicts_with(claim.setting.occasion) and claim.setting.occasion.year
     ):

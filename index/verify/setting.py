@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 from truenib.index.figures.attribution import main_period
 from truenib.index.figures.periods import NO_PERIOD, Period, period_of
@@ -23,7 +25,6 @@ _GENERAL_HEADINGS = frozenset(
     )
 )
 _OURSELVES = re.compile(r"\b(?:the Company|The Company|[Ww]e|[Oo]ur)\b")
-_PRONOUN = re.compile(r"\b(?:its?|their|they|the (?:company|firm|group))\b", re.IGNORECASE)
 # A name that the index does not know, and that is not written like a company's, but acts like one.
 _ACTOR = re.compile(
     r"(?:^|, )(?P<name>[A-Z][\w&.-]*(?: [A-Z][\w&.-]*){0,3}) "
@@ -34,7 +35,7 @@ _ACTOR = re.compile(
 @dataclass(frozen=True, slots=True)
 class Setting:
     company: Company | None = None
-    author: Company | None = None  # the first that the draft names, which "we" stands for
+    author: Company | None = None  # the one in its title or its file's name, which "we" stands for
     period: Period = NO_PERIOD
     occasion: Period = NO_PERIOD  # the report that the headings say the draft is about
     section: frozenset[str] = frozenset()  # what a subheading narrows its figures to: "Europe"
@@ -42,15 +43,24 @@ class Setting:
 
     def subject(self, sentence: str, mentions: list[Mention], before: int) -> Company | None:
         """Whose figure stands at `before`. A stranger named in passing, such as a customer, does not take it over."""
-        for mention in reversed([mention for mention in mentions if mention.start < before]):
+        ours = max((found.start() for found in _OURSELVES.finditer(sentence, 0, before)), default=-1)
+        for mention in reversed([mention for mention in mentions if ours < mention.start < before]):
             if mention.company.documents or self.company is None or _opens_clause(sentence, mention):
                 return mention.company
-        if not mentions or self.company:
-            return self.author if _OURSELVES.search(sentence, 0, before) and self.author else self.company
-        return mentions[0].company
+        if ours >= 0:
+            return self.author or (self.company if sentence[ours] in "Tt" else None)
+        return self.company or (mentions[0].company if mentions else None)
 
 
-def walk(text: str, companies: Companies, opening: Setting = Setting()) -> Iterator[tuple[int, int, Setting]]:
+def opening_of(uri: str | None, companies: Companies) -> Setting:
+    """What a file's name, such as acme_2023.md, sets before the first line."""
+    name = re.sub(r"[\W_]+", " ", PurePosixPath(unquote(uri or "")).stem).title()
+    company = next((mention.company for mention in companies.find(name) if mention.company.documents), None)
+    period = period_of(name)
+    return Setting(company, company, occasion=period if period.quarter else NO_PERIOD)
+
+
+def walk(text: str, companies: Companies, opening: Setting) -> Iterator[tuple[int, int, Setting]]:
     """Each sentence's start and end, with what was set before it."""
     setting = section = title = opening
     reached = 0
@@ -63,7 +73,7 @@ def walk(text: str, companies: Companies, opening: Setting = Setting()) -> Itera
             is_title = not reached or sentence.startswith("# ")
             setting = section = _under(sentence, title, setting, is_title, companies)
             title = section if is_title else title
-        else:
+        elif not sentence.startswith("|"):
             setting = _after(sentence, setting, companies)
         reached = end
 
@@ -104,8 +114,11 @@ def _under(heading: str, title: Setting, previous: Setting, is_title: bool, comp
     names = {term for name in (*company.names, *company.tickers) for term in terms_of(name)} if company else set()
     words = {term for token in tokenize(heading, ()) if token.kind is Kind.CONTENT for term in token.terms}
     section = frozenset() if is_title else frozenset(words - names - _GENERAL_HEADINGS)
+    if not is_title and not words and not company and period_of(heading):  # a period within the same section
+        section = previous.section
+    author = (company if is_title else None) or title.author
     company = company or title.company or (None if section else previous.company)
-    return Setting(company, previous.author or company, period, period, section, not section)
+    return Setting(company, author, period, period or title.occasion, section, not section)
 
 
 @lru_cache(maxsize=32768)
@@ -116,7 +129,14 @@ def _after(sentence: str, setting: Setting, companies: Companies) -> Setting:
     return replace(
         setting,
         company=company,
-        author=setting.author or (company if company and company.documents else None),
         period=period.within(setting.period) if period else setting.period,
-        on_company=bool(mentions) or (setting.on_company and bool(_PRONOUN.search(sentence))),
+        on_company=_is_on_company(sentence, mentions, setting.on_company),
     )
+
+
+def _is_on_company(sentence: str, mentions: list[Mention], was: bool) -> bool:
+    """False after "Services had a good year" or "We compete with Acme": a bare "revenue" may then be anyone's."""
+    if mentions:
+        return not _OURSELVES.search(sentence, 0, mentions[0].start)
+    subject = next((t for t in tokenize(sentence, ()) if t.terms or t.kind is Kind.VERB), None)
+    return was and (subject is None or subject.kind is not Kind.CONTENT)

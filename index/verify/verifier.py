@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from truenib.index.fact import Fact
 from truenib.index.figures.figure import Figure
-from truenib.index.figures.statement import Role
+from truenib.index.figures.role import Role
 from truenib.index.figures.writing import rounded_like, style_of, write
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.records import Hit
@@ -14,7 +14,7 @@ from truenib.index.store.terms import terms_of
 from truenib.index.verify.candidates import Candidate, figure_of
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.consistency import turned_round
-from truenib.index.verify.filings import Filed, Filings, newer_than
+from truenib.index.verify.filings import Filed, Filings, length_of, newer_than
 from truenib.index.verify.finding import Finding, Verdict, quoted
 from truenib.index.verify.matching import (
     SURE_TO_COMPLETE,
@@ -58,7 +58,7 @@ class Verifier:
             figure = filed[0].figure
             other_years = len({one.reading.end for one in filed}) > 1
             disputed = best and best.probability > SURE_TO_COMPLETE and _is_rival(claim, best.candidate, figure)
-            return Answer(candidates, None if other_years or disputed else figure)
+            return Answer(candidates, None if other_years or disputed or _is_no_loss(claim, figure) else figure)
         if best is None or best.probability < SURE_TO_COMPLETE or not self._speaks_for(claim, best.candidate):
             return Answer(candidates)
         chosen = best.candidate
@@ -69,7 +69,11 @@ class Verifier:
         ]
         if any(_is_rival(claim, other, chosen.figure) and other.period == chosen.period for other in others):
             return Answer(candidates)
-        figure = replace(chosen.figure, negative=chosen.figure.negative or chosen.statement.loss)
+        figure = replace(
+            chosen.figure, negative=chosen.figure.negative or (chosen.statement.loss and _has_a_sign(claim))
+        )
+        if _is_no_loss(claim, figure):
+            return Answer(candidates)
         later = [other for other in chosen.statement.others if other.start > figure.start]
         high_end = later[0] if figure.range_end == "low" and later else None
         return Answer(tuple(dict.fromkeys((chosen.hit.fact, *candidates))), figure, high_end)
@@ -86,6 +90,8 @@ class Verifier:
             return _confirmed_by_passage(claim, support, matches)
         if filed:
             return _contradicted(claim, filed[0].figure, filed[0].hits, self._other_period(claim), filed[0].is_derived)
+        if confirming := self._filings.confirmation(claim):
+            return _finding(claim, Verdict.SUPPORTED, quoted(confirming.hits[0].fact), (confirming.hits[0].fact,))
         if against and self._speaks_for(claim, against.candidate):
             return _contradicted(claim, against.candidate.figure, (against.candidate.hit,))
         if not claim.period.year and (hit := self._other_period(claim)):
@@ -111,6 +117,7 @@ class Verifier:
             return None
         values = [hit for series in self._filings.series(claim) for hit in series]
         written = claim.statement.figure
+        values = [hit for hit in values if length_of(hit) in (claim.period.months or 12, None)]
         agreeing = [hit for hit in values if written.agrees_with(figure_of(hit.passage.readings[0]))]
         return max(agreeing, key=lambda hit: hit.passage.readings[0].end or "", default=None)
 
@@ -161,9 +168,15 @@ def _compares_years(claim: Claim) -> bool:
     return statement.role is Role.CHANGE or (statement.lead[:1] == ("to",) and claim.period.months in (None, 12))
 
 
+def _is_no_loss(claim: Claim, figure: Figure) -> bool:
+    return (
+        claim.statement.loss and not figure.negative and claim.statement.role is not Role.CHANGE and _has_a_sign(claim)
+    )
+
+
 def _has_a_sign(claim: Claim) -> bool:
     measure = claim.statement.measure
-    return measure is not None and any("loss" in name or "used" in name for name in measure.names)
+    return measure is not None and measure.has_sign
 
 
 def _confirmed_by_passage(claim: Claim, support: Match, matches: list[Match]) -> Finding:
@@ -188,7 +201,10 @@ def _contradicted(
     right = replace(right, unit=right.unit or written.unit)
     style = style_of(written, claim.sentence)
     fix = write(rounded_like(right, written) if is_derived and not right.is_money else right, style)
-    if right.negative and claim.statement.role is not Role.CHANGE and (written.negative or not claim.statement.loss):
+    if right.negative and (
+        written.negative
+        or (_has_a_sign(claim) and not claim.statement.loss and claim.statement.role is not Role.CHANGE)
+    ):
         fix = f"-{fix}"
     message = f"The {'sources work out to' if is_derived else 'source gives'} {fix}."
     if other_period:

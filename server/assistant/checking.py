@@ -54,7 +54,7 @@ class Checker:
             yield_to_keystrokes()
 
         verifier, own_uri = evidence_of(self._library).for_draft(uri)
-        findings = self._review(verifier).findings(prose_of(text), own_uri, pause, at)
+        findings = self._review(verifier).findings(prose_of(text), uri, own_uri, pause, at)
         return self._own.without([replace(finding, text=text[finding.start : finding.end]) for finding in findings])
 
     def _new_review(self, verifier: Verifier) -> Review:

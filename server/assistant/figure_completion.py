@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from truenib.index.fact import Fact
 from truenib.index.figures.cues import Cue, cue_at_end, split_begun_figure
-from truenib.index.figures.figure import Figure
+from truenib.index.figures.figure import PERCENT, Figure
 from truenib.index.figures.finding import find_figures
-from truenib.index.figures.statement import Role, Statement
+from truenib.index.figures.role import Role
+from truenib.index.figures.statement import Statement
 from truenib.index.figures.writing import Style, can_be_model, spellings, style_of, write
 from truenib.server.assistant.evidence import evidence_of
 from truenib.server.assistant.library import Library
@@ -49,7 +50,7 @@ class FigureCompleter:
         if _cue(before) < (Cue.WEAK if expected else Cue.STRONG):
             return None
         context, begun, space = _context(before)
-        statement, answer = self._answer(context, *self._evidence.for_draft(uri))
+        statement, answer = self._answer(context, uri, *self._evidence.for_draft(uri))
         if statement is None or answer.figure is None:
             return None
         opening = _opening(statement, answer.figure, context)
@@ -70,7 +71,7 @@ class FigureCompleter:
         """The facts that could go next, even where they disagree."""
         if not _cue(before):
             return []
-        return list(self._answer(_context(before)[0], *self._evidence.for_draft(uri))[1].candidates)
+        return list(self._answer(_context(before)[0], uri, *self._evidence.for_draft(uri))[1].candidates)
 
 
 def _cue(before: str) -> Cue:
@@ -91,12 +92,14 @@ def _context(before: str) -> tuple[str, str, str]:
     return prose_of(lead + space), begun, space
 
 
-def _look_up(context: str, verifier: Verifier, exclude_uri: str | None) -> tuple[Statement | None, Answer]:
+def _look_up(
+    context: str, uri: str | None, verifier: Verifier, exclude_uri: str | None
+) -> tuple[Statement | None, Answer]:
     from truenib.index.verify.claim import read_open_claim
-    from truenib.index.verify.setting import walk
+    from truenib.index.verify.setting import opening_of, walk
     from truenib.index.verify.verifier import Answer
 
-    last = deque(walk(context, verifier.companies), maxlen=1)
+    last = deque(walk(context, verifier.companies, opening_of(uri, verifier.companies)), maxlen=1)
     if not last:
         return None, Answer()
     start, _, setting = last[0]
@@ -106,7 +109,16 @@ def _look_up(context: str, verifier: Verifier, exclude_uri: str | None) -> tuple
 
 def _opening(statement: Statement, figure: Figure, context: str) -> str | None:
     """What must stand before the figure for the sentence to be true. None if nothing would make it so."""
-    if figure.negative and not statement.loss and not (statement.role is Role.CHANGE and statement.direction):
+    # Accounts print a cost or a payment as negative; prose does not.
+    can_be_negative = (
+        statement.role is Role.CHANGE or figure.unit == PERCENT or (statement.measure and statement.measure.has_sign)
+    )
+    if (
+        figure.negative
+        and can_be_negative
+        and not statement.loss
+        and not (statement.role is Role.CHANGE and statement.direction)
+    ):
         return "-"
     hedged = re.search(r"(?:than|over|under|least|above|below|about|around|nearly|ly|additional|\ban?) $", context)
     return "" if hedged else _BOUNDS.get(figure.bound, "")

@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.padding import Padding
 from rich.progress import Progress
 from rich.text import Text
 
@@ -68,7 +67,9 @@ def _print(file: Path, findings: list[PlacedFinding], show_all: bool) -> None:
             if verdict is not Verdict.UNSUPPORTED:
                 lines.append(Text(_plain(finding.message), "bold"))
                 lines += (Text(_plain(fact.source.describe()), "dim") for fact in finding.facts)
-            console.print(Padding(Text("\n").join(lines), (0, 0, 1, 4), expand=False))
+            for line in lines:
+                console.print(Text("    ") + line, soft_wrap=True)
+            console.print()
     console.print(summary(findings))
 
 

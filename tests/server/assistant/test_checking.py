@@ -1,0 +1,105 @@
+import pytest
+
+from support.figures import RELEASE, stocked_library
+from truenib.index.verify.verifier import Verifier
+from truenib.server.assistant.checking import Checker
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("checking")
+
+
+@pytest.fixture(scope="module")
+def checker(home):
+    return Checker(stocked_library(home))
+
+
+def contradictions(checker, text):
+    return [(finding.text, finding.fix) for finding in checker.check(text, None) if finding.verdict == "contradicted"]
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "fix"),
+    [
+        ("Quillmoor's revenue in 2023 was $6.4 billion.", "$6.4 billion", "$6.1 billion"),
+        ("Quillmoor's revenue in 2023 was $6.12 million.", "$6.12 million", "$6.12 billion"),
+        ("Quillmoor's revenue in 2023 was €6.1bn.", "€6.1bn", "$6.1bn"),
+        ("Quillmoor's revenue rose to $6.1 billion in 2023.", "rose", "fell"),
+        ("Quillmoor's revenue increased in 2023.", "increased", "decreased"),
+        ("Quillmoor's sales grew 30% in 2022.", "30%", "23%"),
+        ("Quillmoor made a profit of $140 million in 2021.", "$140 million", None),
+        ("Brindlewick's Q3 2023 revenue was $425.2 million.", "$425.2 million", "$452.2 million"),
+        ("Brindlewick's Q3 2023 revenue was $452.2 billion.", "$452.2 billion", "$452.2 million"),
+        ("Brindlewick's Q3 2023 revenue fell 12%.", "fell", "rose"),
+        ("# BWK Q3 2023\n\nAdjusted EPS was **$0.62**.", "$0.62", "$0.75"),
+        ("Brindlewick's warranty reserve was $9,431 thousand in 2023.", "$9,431 thousand", "$10,267 thousand"),
+        ("# Quillmoor\n\n| | 2023 | 2022 |\n|---|---|---|\n| Net income | $377m | $421m |", "$421m", "$412m"),
+        ("Zephyrine's orders rose 10% from $5.0 million to $6.0 million.", "10%", "20%"),
+        ("Zephyrine's orders rose from $6 million to $5 million.", "rose", "fell"),
+        ("Our revenue in 2023 was $5 million.\n\nOur 2023 sales were $6 million.", "$6 million", "$5 million"),
+    ],
+)
+def test_catches(checker, text, wrong, fix):
+    assert contradictions(checker, text) == [(wrong, fix)]
+
+
+@pytest.mark.parametrize(
+    ("text", "verdicts"),
+    [
+        ("Quillmoor's revenue fell 4% to $6.1bn in 2023, from $6,385 million.", ["supported"] * 3),
+        ("Quillmoor's revenue in 2023 was more than $6 billion.", ["supported"]),
+        ("Quillmoor lost $140 million in 2021.", ["supported"]),
+        ("Brindlewick's warranty reserve was $10.3 million in 2023.", ["supported"]),
+        ("Quillmoor's software revenue in 2023 was $2.0 billion.", ["unsupported"]),
+        ("# Quillmoor in 2023\n\n## Europe\n\nRevenue was $2.0 billion.", ["unsupported"]),
+        ("Quillmoor expects revenue of $7.0 billion in 2023.", ["unsupported"]),
+        ("Brindlewick's Q4 2023 revenue was $480.0 million.", ["unsupported"]),
+        ("Zephyrine's Q3 2023 revenue was $425.2 million.", ["unsupported"]),
+        ("Orders rose 23% from $5 million to $6 million.", ["supported", "unsupported", "unsupported"]),
+        (
+            "```\nQuillmoor's revenue in 2023 was $1 billion.\n```\nSee `$5` at https://example.com/5%\n\n[^1]: 500 pages",
+            [],
+        ),
+    ],
+)
+def test_raises_no_false_alarm(checker, text, verdicts):
+    assert [finding.verdict for finding in checker.check(text, None)] == verdicts
+
+
+def test_says_when_a_figure_was_restated_or_a_newer_one_exists(checker):
+    (old,) = checker.check("Quillmoor's revenue in 2021 was $5.10 billion.", None)
+    assert (old.verdict, old.fix) == ("supported", "$5.21 billion") and "restated" in old.message
+    text = "Quillmoor's revenue in 2022 was $6.4 billion."
+    assert "A newer period exists" in checker.finding_at(text, text.index("6.4"), None).message
+
+
+def test_claims_without_figures_go_through_the_nli_model(checker):
+    wrong, right = "Brindlewick kept its factory in Leeds open.", "Brindlewick has closed its Leeds factory."
+    assert contradictions(checker, wrong) == [(wrong, None)]
+    assert [finding.verdict for finding in checker.check(right, None)] == ["supported"]
+
+
+def test_a_draft_is_no_evidence_for_itself(checker, home):
+    uri = (home / "sources" / "release.md").resolve().as_uri()
+    assert {finding.verdict for finding in checker.check(RELEASE, None)} == {"supported"}
+    assert {finding.verdict for finding in checker.check(RELEASE, uri.replace("release", "%72elease"))} == {
+        "unsupported"
+    }
+
+
+def test_only_what_changed_is_checked_again(checker, monkeypatch):
+    text = "".join(f"Depot {chr(65 + n)} shipped ${n + 10} million.\n\n" for n in range(20))
+    checker.check(text, None)
+    judged, judge = [], Verifier.judge
+    monkeypatch.setattr(Verifier, "judge", lambda self, claim, uri: judged.append(claim) or judge(self, claim, uri))
+    checker.check("Hello there.\n\n" + text.replace("$15 ", "$51 "), None)
+    assert [claim.statement.figure.value for claim in judged] == [51e6]
+
+
+def test_an_own_figure_stays_silent_when_moved_and_after_a_restart(tmp_path):
+    library, text = stocked_library(tmp_path), "The refit cost $7.5 million."
+    Checker(library).mark_own(text, 15, 27, None)
+    findings = Checker(library).check(f"The move cost $7.5 million. {text}", None)
+    assert [finding.start for finding in findings] == [14]
+    assert "refit" not in (library.folder / "own-figures").read_text()

@@ -1,0 +1,72 @@
+import pytest
+
+from support.figures import stocked_library
+from truenib.server.assistant.figure_completion import FigureCompleter, figure_may_follow
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    return stocked_library(tmp_path_factory.mktemp("completion"))
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("Quillmoor's revenue in fiscal 2023 was ", "$6.12 billion"),
+        ("Quillmoor's revenue in fiscal 2023 was", " $6.12 billion"),
+        ("Quillmoor's revenue in fiscal 2023 was $6", ".12 billion"),
+        ("Quillmoor's revenue in fiscal 2023 was $6,", "118 million"),
+        ("Quillmoor's revenue in fiscal 2023 was **", "$6.12 billion"),
+        ("Quillmoor had a hard FY23. The company booked sales of ", "$6.12 billion"),
+        ("# Quillmoor\r\n\r\n## Fiscal 2022\r\n\r\nNet profit came to ", "$412 million"),
+        ("# Quillmoor in 2022\n\n" + "It was a busy year.\n\n" * 500 + "Its turnover was ", "$6.385 billion"),
+        ("Quillmoor's revenue was $6.1bn in 2023, down from ", "$6.4bn"),
+        ("Quillmoor's net income in 2021 was ", "-$140 million"),
+        ("Quillmoor's net loss in 2021 was ", "$140 million"),
+        ("In Q3 2023, Brindlewick's sales reached ", "$452.2 million"),
+        ("In Q3 2023, Brindlewick's sales of kettles were ", "$120.5 million"),
+        ("# BWK Q3 2023\n\nEarnings per share were ", "$0.62"),
+        ("# BWK Q3 2023\n\nAdjusted earnings per share were ", "$0.75"),
+        ("# BWK Q3 2023\n\nIt forecasts full-year adjusted EBITDA of ", "$225 million to $230 million"),
+        ("Brindlewick's warranty reserve in 2022 was ", "$9.43 million"),
+    ],
+    ids=lambda text: text[:50],
+)
+def test_completes_from_the_source(library, before, expected):
+    assert figure_may_follow(before)
+    figure = FigureCompleter(library).complete(before, None)
+    assert figure.text == expected
+    assert figure.fact.source.title
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "Zephyrine's revenue in fiscal 2023 was ",
+        "Quillmoor had a hard 2023. Zephyrine had one too. Its revenue was ",
+        "We compete with Quillmoor. Our revenue in 2023 was ",
+        "Quillmoor's revenue in fiscal 2011 was ",
+        "In Q1 2019, Brindlewick's revenue was ",
+        "Quillmoor's revenue was ",
+        "Quillmoor's software revenue in 2023 was ",
+        "# Quillmoor in 2023\n\n## Europe\n\nRevenue was ",
+        "Quillmoor's revenue in 2023 ",
+        "Quillmoor's revenue in 2023 was driven by ",
+        "Quillmoor's net loss in 2023 was ",
+        "Quillmoor's revenue in 2023 was $7",
+        "Thank you for ",
+        "",
+    ],
+)
+def test_is_silent_unless_sure(library, before):
+    assert FigureCompleter(library).complete(before, None, expected=True) is None
+
+
+def test_sources_that_disagree_give_candidates_and_no_figure(tmp_path):
+    library, before = stocked_library(tmp_path), "In Q3 2023, Brindlewick's revenue was "
+    completer = FigureCompleter(library)
+    assert completer.complete(before, None)
+    library.add_upload("news.md", b"# Brindlewick Inc. news\n\nBrindlewick's revenue in Q3 2023 was $470.0 million.")
+    assert completer.complete(before, None) is None
+    facts = " ".join(fact.text for fact in completer.candidates(before, None))
+    assert "$452.2 million" in facts and "$470.0 million" in facts
