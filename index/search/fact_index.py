@@ -18,7 +18,7 @@ from truenib.index.search.keywords import KeywordMatches
 from truenib.index.search.query import Query, parse
 from truenib.index.search.ranking import Candidate, is_relevant, rank, resemblance
 from truenib.index.search.timing import values_for
-from truenib.index.store.records import Hit, StoredDocument
+from truenib.index.store.records import Hit, StoredDocument, StoredPassage
 from truenib.index.store.store import Store
 from truenib.index.store.terms import terms_of
 from truenib.index.store.vectors import Embedder, Vectors
@@ -106,14 +106,8 @@ class FactIndex:
             with self._lock:
                 ids.update(self.vectors.nearest(vector, BY_VECTOR, among))
         found = [stored for stored in self.store.passages(ids) if stored.document in catalog.documents]
-        # "Zephyr revenue" must not be answered with the revenue of another company.
         if names := query.possible_names if query.measures else query.possible_names & matches.absent:
-            found = [
-                stored
-                for stored in found
-                if names.intersection(f"{stored.terms} {stored.context}".split())
-                or not catalog.companies.of(catalog.documents[stored.document])
-            ]
+            found = _about(names, found, catalog)
         cosines = self.embedder.embed([stored.series or stored.passage.text for stored in found]) @ vector
         candidates = [
             Candidate(stored, catalog.documents[stored.document], cosine)
@@ -155,3 +149,9 @@ class FactIndex:
 
 def _gives_an_amount(passage: Passage) -> bool:
     return bool(passage.readings) or any(figure.unit.isupper() for figure in find_figures(passage.text))
+
+
+def _about(names: set[str], found: list[StoredPassage], catalog: Catalog) -> list[StoredPassage]:
+    """ "Zephyr revenue" is answered by passages that say Zephyr, or else by documents about no other company."""
+    naming = [stored for stored in found if names.intersection(f"{stored.terms} {stored.context}".split())]
+    return naming or [stored for stored in found if not catalog.companies.of(catalog.documents[stored.document])]

@@ -32,12 +32,12 @@ def _title_period(title: str) -> Period:
 
 @lru_cache(maxsize=1 << 16)
 def _document_period(title: str, uri: str) -> Period:
-    """A title such as "Overview" says less than the name of its file."""
+    """A title such as "Overview" or "Outlook for 2024" may say less than the name of its file."""
     in_title = _title_period(title)
-    if in_title.year or not uri.startswith(("file:", "upload:")):
+    if (in_title.year and in_title.quarter) or not uri.startswith(("file:", "upload:")):
         return in_title
     in_name = _title_period(file_stem(uri))
-    return in_name if in_name.year else in_title
+    return in_name if in_name.year and (in_name.quarter or not in_title.year) else in_title
 
 
 def reported_period(document: StoredDocument) -> Period:

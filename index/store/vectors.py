@@ -85,7 +85,10 @@ class Vectors:
             if self._on_gpu is None:
                 self._on_gpu = faiss.index_cpu_to_all_gpus(index, ngpu=1)
             index = self._on_gpu
+        threads = faiss.omp_get_max_threads()
+        faiss.omp_set_num_threads(1)  # one query gains little from more, and would wait for cores that the decoder has
         _, ids = index.search(vector[None], count, params=options)
+        faiss.omp_set_num_threads(threads)
         return [number for number in ids[0].tolist() if number >= 0]
 
     def _trained(self, spans: list[range], size: int) -> Any:
