@@ -30,16 +30,19 @@ from truenib.server.assistant.library import Library
 SHRINKAGE = 8.0
 # Made-up cases are narrow, so the fit starts from what each feature should mean, and may not turn one round.
 EXPECTED = {
+    -7.0: "bias",
     -3.0: "year_differs too_large_per_share already_used",
-    -2.0: "ruled_out adjusted_differs change_differs direction_differs quarter_differs length_differs year_for_quarter count "
-    "per_share_only_theirs amount_for_ratio unlike_its_pair high_end_differs",
-    -1.0: "measure_differs qualifier_extra qualifier_missing per_share_only_mine forecast_differs earlier_unasked "
-    "phrase_absent their_phrase_absent earlier_unmet base_differs low_end_differs unanchored ratio_for_amount length_seems_to_differ",
+    -2.0: """ruled_out adjusted_differs change_differs direction_differs quarter_differs length_differs count
+        year_for_quarter per_share_only_theirs amount_for_ratio unlike_its_pair high_end_differs""",
+    -1.0: """measure_differs qualifier_extra qualifier_missing per_share_only_mine forecast_differs earlier_unasked
+        phrase_absent their_phrase_absent earlier_unmet base_differs low_end_differs unanchored ratio_for_amount
+        length_seems_to_differ others_unsourced""",
     -0.3: "their_words_unexplained measure_only_mine measure_only_theirs",
-    0.3: "adjusted_both forecast_both change_both base_both direction_same lead_1 lead_2 trail_1 trail_2 date_same table "
-    "ratio_for_change sentence_shared high_end_both",
-    1.0: "rank words_close_amount words_anywhere their_words_close their_words_anywhere words_both_ways measure_same "
-    "phrase_found long_phrase_found their_phrase_found phrase_same measure_same_whole per_share_both year_same length_same anchored anchors anchored_nearby",
+    0.3: """adjusted_both forecast_both change_both base_both direction_same lead_1 lead_2 trail_1 trail_2 date_same
+        table ratio_for_change sentence_shared high_end_both""",
+    1.0: """rank words_close_amount words_anywhere their_words_close their_words_anywhere words_both_ways measure_same
+        phrase_found long_phrase_found their_phrase_found phrase_same measure_same_whole per_share_both year_same
+        length_same anchored anchors anchored_nearby others_sourced""",
     2.5: "words_close sentence_share previous_same",
 }
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
@@ -89,7 +92,7 @@ def fit(examples: list[Example]) -> dict[str, float]:
     by_chance = np.array([min(0.1, 3 * e.truth.step / (e.truth.value or 1)) for e in examples])
     none_right = np.where(np.bincount(owner, right) > 0, by_chance, 1.0)
     shrink = SHRINKAGE * (np.array(names) != "bias")
-    by_name = {name: weight for weight, listed in EXPECTED.items() for name in listed.split()} | {"bias": -7.0}
+    by_name = {name: weight for weight, listed in EXPECTED.items() for name in listed.split()}
     expected = np.array([by_name[name] for name in names])
     bounds = [(0, None) if weight > 0 else (None, 0) for weight in expected]
 
@@ -139,7 +142,11 @@ def make_cases(arguments: argparse.Namespace, library: Library) -> list[Case]:
         cases += asked(document, statements.get(document.uri, []))
         cases += from_prose(library.index, document, 1 if is_table else arguments.each, chance)
         cases += headlines(library.index, document, 0 if is_table else arguments.each, chance)
-    short = [case for case in cases if case.kind in ("asked", "noted")]
+    short = [
+        case
+        for case in cases
+        if case.kind in ("asked", "noted") or (case.kind == "unsourced" and chance.random() < 0.3)
+    ]
     return [*cases, *compounds(chance.sample(short, len(short) // 2), library.index, chance)]
 
 

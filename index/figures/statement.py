@@ -174,7 +174,7 @@ def _read_one(
     own = [*clause, *right[:4]]
     measure = named.measure if named else inherited.measure if inherited else None
     lead = tuple(token.word for token in tokens[max(0, place - 8) : place][::-1] if token.word not in _HEDGES)
-    role = role_of(lead, clause, right, inherited and inherited.role)
+    role = role_of(lead, clause, right, inherited.role if inherited else None)
     per_share = has(own, Kind.PER_SHARE) or bool(named and "share" in named.word.split()[1:]) or (
         measure is EARNINGS_PER_SHARE or bool(inherited and inherited.per_share)
     )  # fmt: skip

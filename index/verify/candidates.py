@@ -60,7 +60,7 @@ class CandidateFinder:
         best = self._retriever.passages(claim, exclude_uri, 4 * PASSAGES)
         found = {number: self._in_passage(number) for number in islice(filter(self._in_passage, best), PASSAGES)}
         # Those with the same digits come last: a wrong figure is often copied from somewhere else in the source.
-        same_digits = [] if claim.is_open else self._retriever.passages(claim, exclude_uri, 6, with_figure=True)
+        same_digits = self._retriever.passages(claim, exclude_uri, 10, by_digits=True)
         return list((found | {number: self._in_passage(number) for number in same_digits}).values())
 
     def _read(self, number: int) -> list[Candidate]:

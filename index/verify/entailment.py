@@ -19,6 +19,7 @@ Infer = Callable[[str, str], dict[str, float]]  # premise and claim to the proba
 
 # An NLI model calls any two sentences on different things a contradiction, so it sees only those on the same thing.
 _SHARED_WORDS = 0.7
+_WORDS_TO_DIFFER = 2  # even in a short sentence
 _SURE = 0.95
 _FEWEST_TERMS = 2
 _HYPOTHETICAL = re.compile(r"\?|\b(?:if|may|might|could|would|whether|unless|should)\b", re.IGNORECASE)
@@ -33,21 +34,20 @@ def check_wording(
         return None
     period = main_period(sentence).within(setting.period)
     companies = [company] if company else []
+    own_names = _terms(" ".join(company.names)) if company else set()
     alike: list[tuple[float, str, Hit]] = []
     for hit in index.search(sentence, 8, companies=companies, exclude_uri=exclude_uri, strict=False):
         text = hit.passage.text
         if hit.passage.readings or (company is None and index.company_of(hit.document)):
             continue
         for source in (text[start:end] for start, end in sentence_spans(text)):
-            theirs = _terms(source)
+            theirs, named = _terms(source), _names(source) - own_names
             shared = len(terms & theirs)
             on_time = not period.conflicts_with(main_period(source).within(reported_period(hit.document)))
-            if (
-                on_time
-                and shared >= max(_FEWEST_TERMS, _SHARED_WORDS * len(terms))
-                and not _HYPOTHETICAL.search(source)
-            ):
-                alike.append((shared / len(terms | theirs), source, hit))
+            on_subject = _names(sentence) <= theirs and named <= terms
+            enough = max(_FEWEST_TERMS, min(_SHARED_WORDS * len(terms), len(terms) - _WORDS_TO_DIFFER))
+            if on_time and on_subject and shared >= enough and not _HYPOTHETICAL.search(source):
+                alike.append((shared / len(terms | theirs - own_names), source, hit))
     if not alike:
         return None
     likeness, source, hit = max(alike, key=lambda one: one[0])
@@ -63,3 +63,9 @@ def check_wording(
 
 def _terms(sentence: str) -> set[str]:
     return {term for token in tokenize(sentence, ()) if token.kind is not Kind.PERIOD for term in token.terms}
+
+
+def _names(sentence: str) -> set[str]:
+    """ "Sales in Europe rose" does not contradict "sales in Japan fell"."""
+    words = (token for token in tokenize(sentence, ()) if token.kind is Kind.CONTENT)
+    return {term for token in words if not sentence[token.start : token.end].islower() for term in token.terms}

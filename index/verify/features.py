@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from truenib.index.figures.figure import PERCENT, POINTS, Figure
 from truenib.index.figures.periods import Period
-from truenib.index.figures.statement import FAR, TAKEN, Role, Statement
+from truenib.index.figures.role import Role
+from truenib.index.figures.statement import FAR, TAKEN, Statement
 from truenib.index.store.terms import terms_of
 from truenib.index.verify.candidates import Candidate
 from truenib.index.verify.claim import Claim
@@ -43,11 +44,14 @@ class Comparison:
         self._free = [term for term, near in self._mine.closeness.items() if near > TAKEN]
         telling = [other for other in self._mine.others if other.value > 100 * other.step]
         self._anchored = {c.hit.id for c in pool if any(_equal(c.figure, other) for other in telling)}
+        self._others_unsourced = bool(telling) and not self._anchored
         self._synonyms = _synonyms(list(self._mine.closeness), list(counts), embed)
 
     def features(self, candidate: Candidate, rank: int) -> Features:
         return {
             "bias": 1.0,
+            "others_sourced": bool(self._anchored),  # the writer is working from these sources
+            "others_unsourced": self._others_unsourced,
             "rank": 1 / (1 + rank),
             "table": candidate.in_table,
             **self._words(candidate),

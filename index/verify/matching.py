@@ -86,8 +86,10 @@ def likeliest(matches: list[Match], lead: float = CLEAR_LEAD) -> Match | None:
             groups.append(match)
         else:
             groups[same] = replace(groups[same], probability=groups[same].probability + match.probability)
-    best, *rest = sorted(groups, key=lambda group: -group.probability) or [None]
-    return best if best and all(best.probability >= lead * other.probability for other in rest if other) else None
+    groups.sort(key=lambda group: -group.probability)
+    return (
+        groups[0] if groups and all(groups[0].probability >= lead * other.probability for other in groups[1:]) else None
+    )
 
 
 def weigh(claim: Claim, matches: list[Match], sure: float = SURE_TO_CONTRADICT) -> tuple[Match | None, Match | None]:

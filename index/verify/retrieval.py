@@ -33,7 +33,7 @@ class Retriever:
         self._scope = lru_cache(maxsize=16)(self._new_scope)
         self._holding = lru_cache(maxsize=4096)(self._look_up)
 
-    def passages(self, claim: Claim, exclude_uri: str | None, limit: int, with_figure: bool = False) -> list[int]:
+    def passages(self, claim: Claim, exclude_uri: str | None, limit: int, by_digits: bool = False) -> list[int]:
         """Ids, the best first. Values that a filer tagged are left out."""
         occasion = claim.setting.occasion if claim.setting.occasion.year else claim.period
         documents = claim.company.documents if claim.company else ()
@@ -41,7 +41,7 @@ class Retriever:
         if not scope.size:
             return []
         found = [
-            (self._holding(wanted, scope.expression), weight) for wanted, weight in _wanted(claim, with_figure).items()
+            (self._holding(wanted, scope.expression), weight) for wanted, weight in _wanted(claim, by_digits).items()
         ]
         if not found:
             return []
@@ -73,7 +73,7 @@ class Retriever:
         return postings(self._store, confined, _MOST_POSTINGS, self._catalog.end)
 
 
-def _wanted(claim: Claim, with_figure: bool) -> dict[str, float]:
+def _wanted(claim: Claim, by_digits: bool) -> dict[str, float]:
     """Keyword expressions, and what each is worth."""
     statement = claim.statement
     nearest = sorted(statement.closeness.items(), key=lambda item: -item[1])[:_MOST_TERMS]
@@ -87,8 +87,8 @@ def _wanted(claim: Claim, with_figure: bool) -> dict[str, float]:
     if statement.forecast:
         wanted[any_of(all_of([term]) for term in terms_of("expect guidance outlook forecast anticipate range"))] = 0.7
     for figure in statement.others[:8]:
-        wanted[_digits(figure, claim.sentence)] = 0.5
-    if with_figure:
+        wanted[_digits(figure, claim.sentence)] = 4 if by_digits else 0.5
+    if by_digits and not claim.is_open:
         wanted[_digits(statement.figure, claim.sentence)] = 10
     return {expression: weight for expression, weight in wanted.items() if expression}
 

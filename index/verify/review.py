@@ -15,7 +15,7 @@ from truenib.index.verify.consistency import check_arithmetic, disagree, identit
 from truenib.index.verify.entailment import Infer, check_wording
 from truenib.index.verify.finding import Finding, Verdict
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, opening_of, walk
-from truenib.index.verify.tables import cell_sentences, is_rule
+from truenib.index.verify.tables import as_printed, cell_sentences, is_rule
 from truenib.index.verify.verifier import Verifier
 
 Pause = Callable[[int], None]  # called with the offset reached before each sentence; may wait, or raise to stop
@@ -52,7 +52,7 @@ class Review:
                     fix = write(earlier, style_of(figure, sentence))
                     message = f"The draft disagrees with itself. Earlier it says: “{' '.join(words.split())}”"
                     found[pair[1].start] = replace(pair[1], verdict=Verdict.CONTRADICTED, message=message, fix=fix)
-        return [found[start] for start in sorted(found)]
+        return [as_printed(found[start], text) for start in sorted(found)]
 
     def _sentences(self, text: str, uri: str | None, only_at: int | None) -> Iterator[tuple[int, str, Setting]]:
         header = previous = ""

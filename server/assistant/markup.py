@@ -52,7 +52,8 @@ def non_prose_spans(text: str) -> list[tuple[int, int]]:
 
 def prose_of(text: str) -> str:
     """The text at the same offsets, with spaces for all that is not prose and for citations and emphasis."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in non_prose_spans(text):
         pieces += text[position:start], _blanked(text[start:end])
         position = end

@@ -86,10 +86,10 @@ def test_what_is_written_reads_back_as_the_source(count, step, unit, example):
     assert read.agrees_with(source)
 
 
-_PIECES = "$ 5 1,200 .5 % ( ) - to and , from million x Q3 FY 2023 May revenue was per share rose its mıllıon ٣ 📈 half a".split()  # noqa: SIM905
+_PIECES = "$ 5 1,200 .5 % ( ) - to and , from million x Q3 FY 2023 May revenue was per share rose mıllıon ٣ 📈 half a"
 
 
-@given(st.lists(st.sampled_from([*_PIECES, *[" "] * 20]), max_size=30).map("".join))
+@given(st.lists(st.sampled_from([*_PIECES.split(), *[" "] * 20]), max_size=30).map("".join))
 def test_any_text_gives_figures_in_order(text):
     figures = [statement.figure for statement in read_statements(text)]
     ends = [offset for figure in figures for offset in (figure.start, figure.end)]

@@ -35,6 +35,7 @@ def contradictions(checker, text):
         ("# BWK Q3 2023\n\nAdjusted EPS was **$0.62**.", "$0.62", "$0.75"),
         ("Brindlewick's warranty reserve was $9,431 thousand in 2023.", "$9,431 thousand", "$10,267 thousand"),
         ("# Quillmoor\n\n| | 2023 | 2022 |\n|---|---|---|\n| Net income | $377m | $421m |", "$421m", "$412m"),
+        ("# Quillmoor\n\n| In millions | 2022 |\n|---|---|\n| Revenue | $6,358 |", "$6,358", "$6,385"),
         ("Zephyrine's orders rose 10% from $5.0 million to $6.0 million.", "10%", "20%"),
         ("Zephyrine's orders rose from $6 million to $5 million.", "rose", "fell"),
         ("Our revenue in 2023 was $5 million.\n\nOur 2023 sales were $6 million.", "$6 million", "$5 million"),
@@ -58,7 +59,7 @@ def test_catches(checker, text, wrong, fix):
         ("Zephyrine's Q3 2023 revenue was $425.2 million.", ["unsupported"]),
         ("Orders rose 23% from $5 million to $6 million.", ["supported", "unsupported", "unsupported"]),
         (
-            "```\nQuillmoor's revenue in 2023 was $1 billion.\n```\nSee `$5` at https://example.com/5%\n\n[^1]: 500 pages",
+            "```\nRevenue was $1 billion.\n```\nSee `$5` at https://example.com/5%\n\n[^1]: 500 pages",
             [],
         ),
     ],
