@@ -6,14 +6,12 @@
 /** @param {KeyboardEvent} event @param {Suggestions} suggestions @returns {(() => unknown) | undefined} */
 function actionFor({ key, code, ctrlKey, altKey, metaKey, shiftKey, isComposing }, suggestions) {
   if (isComposing || shiftKey) return undefined;
-  if (ctrlKey && code === "Space") return () => suggestions.invoke();
+  // macOS keeps Ctrl with Space or an arrow for itself, so Alt serves as well.
+  if ((ctrlKey && code === "Space") || (altKey && key === "ArrowDown")) return () => suggestions.more();
   if (!suggestions.items.length) return undefined;
   if (key === "Tab" && !ctrlKey && !altKey && !metaKey) return () => suggestions.accept();
-  if (key === "ArrowRight" && (ctrlKey || metaKey)) return () => suggestions.accept(undefined, true);
+  if (key === "ArrowRight" && (ctrlKey || altKey)) return () => suggestions.accept(undefined, true);
   if (key === "Escape") return () => suggestions.dismiss();
-  // Ctrl with Alt is AltGr, which types letters on many keyboards.
-  if (altKey && !ctrlKey && code === "BracketRight") return () => suggestions.rotate(1);
-  if (altKey && !ctrlKey && code === "BracketLeft") return () => suggestions.rotate(-1);
   return undefined;
 }
 

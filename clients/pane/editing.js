@@ -1,7 +1,7 @@
 /** Every change that the pane makes to the draft. */
 
 /** @import { Draft } from "./draft.js" */
-/** @import { Ask, Citation, Edit, Fact, Figure, Host, Range } from "./types.js" */
+/** @import { Ask, Citation, Edit, Fact, Figure, Host, Range, Span } from "./types.js" */
 import { offsetsIn } from "./text.js";
 
 /** @param {boolean} done */
@@ -29,7 +29,13 @@ export class Editing {
       return confirm(await this.#host.insert(seen, text, citation));
     }
     confirm(await this.#host.insert(seen, text));
-    if (fact) await this.cite({ start: this.#cursor(), end: this.#cursor() }, fact);
+    if (!fact) return;
+    // The writer may be typing on already. The figure stays where it is, so its citation can be asked for again.
+    const end = this.#cursor();
+    const upToFigure = this.#draft.now.text.slice(0, end);
+    let cited = false;
+    while (!cited && this.#draft.now.text.startsWith(upToFigure)) cited = await this.#cite({ start: end, end }, fact);
+    confirm(cited);
   }
 
   /** @param {Fact} fact */
@@ -44,12 +50,9 @@ export class Editing {
     confirm(await host.insert(seen, edits.map((edit) => edit.text).join(""), citation));
   }
 
-  /** @param {{start: number, end: number}} span @param {Fact} fact */
-  async cite(span, fact) {
-    const seen = this.#draft.now;
-    const host = this.#host;
-    const { edits, citation } = await this.#citation(span.end, { fact });
-    confirm(host.languageId === "markdown" ? host.apply(seen, edits) : await host.cite(seen, span, citation));
+  /** @param {Figure} figure @param {Fact} fact */
+  async cite(figure, fact) {
+    confirm(await this.#cite(figure, fact));
   }
 
   /** @param {Figure} figure @param {string} text */
@@ -60,6 +63,14 @@ export class Editing {
   /** @param {Figure} figure */
   async reveal(figure) {
     confirm(await this.#host.reveal(this.#draft.now, figure));
+  }
+
+  /** @param {Span} span @param {Fact} fact */
+  async #cite(span, fact) {
+    const seen = this.#draft.now;
+    const host = this.#host;
+    const { edits, citation } = await this.#citation(span.end, { fact });
+    return host.languageId === "markdown" ? host.apply(seen, edits) : host.cite(seen, span, citation);
   }
 
   #cursor() {

@@ -3,6 +3,7 @@
 /** @import { Draft } from "./draft.js" */
 /** @import { Server } from "./server.js" */
 /** @import { Figure, Range } from "./types.js" */
+import { ServerError } from "./rpc.js";
 import { offsetsIn, spansAfter } from "./text.js";
 
 const PAUSE_MS = 700;
@@ -62,7 +63,7 @@ export class Figures extends EventTarget {
       this.checked = true;
       this.#show(placed.sort((one, other) => one.start - other.start));
     } catch (error) {
-      if (!signal.aborted) this.#failed(error);
+      if (error instanceof ServerError && !error.overtaken) this.#failed(error);
     }
   }
 

@@ -39,10 +39,10 @@ export function openPane(root, server, host) {
   const { attempt } = messages;
   const draft = new Draft(server, host.languageId);
   const editing = new Editing(server.ask, draft, host);
-  const suggestions = new Suggestions(server, draft, editing, inPlace);
+  const suggestions = new Suggestions(server, draft, editing, inPlace, messages.fail);
   const figures = new Figures(server, draft, messages.fail);
   const facts = factsView({ ask: server.ask, messages, insert: (fact) => editing.insertFact(fact) });
-  const sources = sourcesView(server.ask, messages);
+  const sources = sourcesView(server.ask, messages, server.sample);
 
   const sections = element(
     "div",

@@ -85,7 +85,9 @@ export class PolledHost {
     if (content === this.#marked) return;
     this.#marked = content;
     const places = flagged.map((figure) => ({ ...this.#place(figure), verdict: figure.verdict }));
-    this.#inTurn(async () => this.#adapter.mark?.(places)).catch(this.#failed);
+    this.#inTurn(async () => {
+      if (!(await this.#adapter.mark?.(places))) this.#marked = "";
+    }).catch(this.#failed);
   }
 
   /** @param {Span} span @returns {Place} */

@@ -1,10 +1,15 @@
 /** JSON-RPC over one open WebSocket. */
 
+const CANCELLED = -32800;
+const CONTENT_MODIFIED = -32801;
+
 export class ServerError extends Error {
   /** @param {{code: number, message: string}} error */
   constructor({ code, message }) {
     super(message);
     this.code = code;
+    /** Overtaken by a later key, which is no fault. */
+    this.overtaken = code === CANCELLED || code === CONTENT_MODIFIED;
   }
 }
 

@@ -38,6 +38,10 @@ export class Server extends EventTarget {
     });
   }
 
+  get sample() {
+    return this.#options.sample ?? false;
+  }
+
   get url() {
     return this.#options.url ?? this.pairing?.url ?? "";
   }
@@ -107,7 +111,7 @@ export class Server extends EventTarget {
         rootUri: null,
         // Offering to pull diagnostics stops the server pushing them; the pane asks for `truenib/figures`.
         capabilities: { window: { workDoneProgress: true }, textDocument: { diagnostic: {} } },
-        initializationOptions: { token, sample: this.#options.sample ?? false, settings: this.settings },
+        initializationOptions: { token, sample: this.sample, settings: this.settings },
       });
       rpc.notify("initialized", {});
       this.#rpc = rpc;

@@ -5,6 +5,8 @@
 /** @import { Server } from "./server.js" */
 /** @import { Edit, Snapshot, Suggestion } from "./types.js" */
 
+import { ServerError } from "./rpc.js";
+
 const INVOKED = 1;
 const AUTOMATIC = 2;
 
@@ -21,17 +23,20 @@ export class Suggestions extends EventTarget {
   #draft;
   #editing;
   #inPlace;
+  #failed;
 
   /**
    * @param {Server} server @param {Draft} draft @param {Editing} editing
    * @param {boolean} inPlace ghost text interrupts, so it waits for a confident guess; a pane can always show its best
+   * @param {(error: unknown) => void} failed
    */
-  constructor(server, draft, editing, inPlace) {
+  constructor(server, draft, editing, inPlace, failed) {
     super();
     this.#server = server;
     this.#draft = draft;
     this.#editing = editing;
     this.#inPlace = inPlace;
+    this.#failed = failed;
     draft.onChange((edit, earlier) => this.#follow(edit, earlier));
     for (const event of ["state", "settings"]) server.on(event, () => this.#follow(null, draft.now));
     server.on("truenib/stream", ({ streamToken, text }) => {
@@ -39,20 +44,16 @@ export class Suggestions extends EventTarget {
     });
   }
 
-  /** Asks for the best on offer, with alternatives. */
-  invoke() {
-    return this.#fetch(INVOKED);
+  /** Asks for the best on offer with its alternatives or, if they are there, brings the next to the front. */
+  more() {
+    if (this.items.length > 1) this.#show([...this.items.slice(1), ...this.items.slice(0, 1)], false);
+    else this.#fetch(INVOKED);
   }
 
   dismiss() {
     this.#cancel();
     this.#server.tell("truenib/dismiss", { textDocument: this.#draft.textDocument });
     this.#show([], false);
-  }
-
-  /** Brings the next alternative, or with -1 the previous, to the front. @param {number} step */
-  rotate(step) {
-    this.#show([...this.items.slice(step), ...this.items.slice(0, step)], this.thinking);
   }
 
   async accept(item = this.items[0], wordOnly = false) {
@@ -99,9 +100,11 @@ export class Suggestions extends EventTarget {
     const answer = streamed
       ? this.#server.ask("truenib/complete", { ...params, streamToken: String(this.#streamToken) }, signal)
       : this.#server.ask("textDocument/inlineCompletion", params, signal);
-    // A request that was cancelled or cut off has nothing to offer, and the connection reports its own state.
+    const result = await answer.catch((error) => {
+      if (error instanceof ServerError && !error.overtaken) this.#failed(error); // a lost connection shows by itself
+    });
     /** @type {Suggestion[]} */
-    const items = (await answer.catch(() => null))?.items ?? [];
+    const items = result?.items ?? [];
     if (signal.aborted) return;
     const carriesOn = !rest || (!rest.fact && items[0]?.insertText.startsWith(rest.insertText));
     const others = triggerKind === INVOKED ? items.filter((item) => item.insertText !== rest?.insertText) : [];

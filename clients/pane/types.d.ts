@@ -134,5 +134,6 @@ export interface Adapter {
   replace(place: Place, text: string): Promise<boolean>;
   cite(place: Place, citation: Citation): Promise<boolean>;
   select(place: Place): Promise<boolean>;
-  mark?(places: (Place & { verdict: Verdict })[]): Promise<void>;
+  /** Returns false if a paragraph had changed, and so was not marked. */
+  mark?(places: (Place & { verdict: Verdict })[]): Promise<boolean>;
 }

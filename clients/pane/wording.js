@@ -9,7 +9,7 @@ export function counted(count, noun) {
 
 /** When a source was written and where in it a fact stands. @param {Source} source */
 export function sourceDetails({ date, page, cell, line, ocr }) {
-  const place = page ? `page ${page}` : (cell ?? (line && `line ${line}`));
+  const place = page ? `page\u00a0${page}` : (cell ?? (line && `line\u00a0${line}`));
   return [date?.slice(0, 10), place, ocr && "read from a scan"].filter(Boolean).join(" · ");
 }
 

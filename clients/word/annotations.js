@@ -32,15 +32,17 @@ export function annotator() {
     });
     await context.sync();
     ids = added.flatMap((result) => result.value);
+    return added.length === places.length;
   }
 
   /** @param {(Place & {verdict: Verdict})[]} places */
   return async (places) => {
     await clear();
-    if (!available || !places.length) return;
-    await Word.run((context) => annotate(context, places)).catch((error) => {
+    if (!available || !places.length) return true;
+    return Word.run((context) => annotate(context, places)).catch((error) => {
       // Word claims the API whatever the licence, and only refuses when it is used.
       if (["NotImplemented", "AccessDenied"].includes(error.code)) available = false;
+      return true; // the pane lists the figures whatever happens, and trying again would read the whole document
     });
   };
 }

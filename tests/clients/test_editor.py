@@ -151,6 +151,21 @@ def test_the_token_leaves_the_address_and_can_be_copied_for_pairing(editor, rela
     assert editor.page.evaluate("navigator.clipboard.readText()") == pairing_code(relay.port, server.token)
 
 
+def test_the_painted_text_wraps_exactly_as_the_text_area_does(editor):
+    editor.area.fill(
+        "# Größe 📈\n\n" + "Words of\tunequal   length, 27,300 fi-fl 漢字 " * 40 + "\n" + "x" * 300 + "\n\nend "
+    )
+    for width in (1280, 900, 500):
+        editor.page.set_viewport_size({"width": width, "height": 400})
+        painted, typed = editor.area.evaluate("""area => {
+            area.style.height = "0";
+            const heights = [document.querySelector("#mirror").offsetHeight, area.scrollHeight];
+            area.style.height = "";
+            return heights;
+        }""")
+        assert painted == typed
+
+
 def test_axe_finds_nothing(editor):
     expect(editor.contradicted).to_have_count(1)
     editor.page.keyboard.type(" ")

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.client import TRUENIB, environment
-from support.clients import SAMPLE_SOURCES
+from support.clients import SAMPLE_SOURCES, wait_until
 from support.vscode import running_vscode
 from support.word_processors import pairing_code
 
@@ -101,6 +101,8 @@ def test_a_remote_server_is_used_and_regained(vscode, relay, server):
     vscode.run("Use a Remote Server")
     vscode.page.locator(".quick-input-box input[type=password]").fill(pairing_code(relay.port, server.token))
     vscode.page.keyboard.press("Enter")
+    wait_until(vscode.page, lambda: relay.in_use)
+    expect(vscode.status).to_have_text("truenib: on")
     relay.cut()
     expect(vscode.status).to_have_text("truenib: not running")
     relay.mend()

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from support.clients import wait_until
 from support.word_processors import Docs, Word, pairing_code
 
 pytestmark = pytest.mark.usefixtures("sources")
@@ -87,8 +88,7 @@ def test_a_long_document_is_read_once_and_sent_in_small_changes(host):
     for words in ("Alpha beta", "Gamma delta"):
         pane.do("enter")
         pane.do("type", words)
-        while words not in str(pane.params_of("textDocument/didChange")[-3:]):
-            pane.page.wait_for_timeout(100)
+        wait_until(pane.page, lambda words=words: words in str(pane.params_of("textDocument/didChange")[-3:]))
     assert pane.read("wholeReads") == 1
     [change] = pane.params_of("textDocument/didChange")[-1]["contentChanges"]
     assert change["range"]["start"]["line"] in range(1402, 1405)

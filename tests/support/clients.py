@@ -5,6 +5,7 @@ import json
 import shutil
 import socket
 import threading
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -34,6 +35,13 @@ def chromium(*arguments):
         yield browser
 
 
+def wait_until(page, condition, explain=str):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not condition():
+        assert time.monotonic() < deadline, explain()
+        page.wait_for_timeout(50)
+
+
 def _neighbouring_sockets():
     while True:
         first = socket.create_server(("127.0.0.1", 0))
@@ -45,7 +53,7 @@ def _neighbouring_sockets():
 class Relay:
     """Passes `port` on to the server and, as `truenib serve` does, `port + 1` with TLS.
 
-    It keeps both ports throughout. One that is in `cut` drops every connection, as a stopped server would.
+    It keeps both ports throughout. One that is cut drops every connection, as a stopped server would.
     """
 
     def __init__(self, server_port, tls):
@@ -58,6 +66,10 @@ class Relay:
             self._run(asyncio.start_server(self._connect, sock=plain)),
             self._run(asyncio.start_server(self._connect, sock=secure, ssl=tls)),
         ]
+
+    @property
+    def in_use(self):
+        return bool(self._open)
 
     def cut(self, *ports):
         async def drop():

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from support.clients import CLIENTS, PATIENCE_MS, tool
+from support.clients import CLIENTS, PATIENCE_MS, tool, wait_until
 
 SETTINGS = {
     "workbench.startupEditor": "none",
@@ -90,8 +90,6 @@ class VSCode:
 
     def saved(self, name, containing):
         """The file, once VS Code has saved it with these words in it."""
-        deadline = time.monotonic() + PATIENCE_MS / 1000
-        while containing not in (text := (self.drafts / name).read_text("utf-8")):
-            assert time.monotonic() < deadline, text
-            self.page.wait_for_timeout(100)
-        return text
+        read = (self.drafts / name).read_text
+        wait_until(self.page, lambda: containing in read("utf-8"), read)
+        return read("utf-8")

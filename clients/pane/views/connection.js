@@ -2,7 +2,7 @@
 
 /** @import { Attempt } from "../types.js" */
 /** @import { Server, State } from "../server.js" */
-import { element, fieldWithButton } from "../dom.js";
+import { button, element, fieldWithButton } from "../dom.js";
 import { readPairingCode } from "../pairing.js";
 
 const HOW_TO_PAIR = "Run `truenib serve --open`, choose “Copy pairing code” in the page that opens, and paste it here.";
@@ -54,13 +54,15 @@ export function pairingField(server, attempt) {
 export function connectionView(server, attempt) {
   const status = element("div", { role: "status" });
   const pairing = pairingField(server, attempt);
-  const view = element("div", { class: "connection" }, status, pairing);
+  const retry = button("Try again", () => server.connect());
+  const view = element("div", { class: "connection" }, status, pairing, retry);
 
   function show() {
     const [title, advice = server.detail] = WORDING[server.state];
     view.dataset.state = server.state;
     view.classList.toggle("notice", Boolean(advice) && server.state !== "loading");
     status.replaceChildren(element("p", { class: "state" }, title), element("p", {}, ...withCommands(advice)));
+    retry.hidden = server.state !== "failed";
     pairing.hidden = server.state !== "unpaired" && server.state !== "wrong-token";
   }
 

@@ -33,8 +33,7 @@ export function figuresView({ draft, figures, editing, attempt }) {
       "li",
       { class: "card figure" },
       act(text, (figure) => editing.reveal(figure), { class: "link jump", "aria-label": `Go to ${text}` }),
-      element("p", {}, verdict === "supported" && fact ? fact.text : message),
-      verdict === "contradicted" && fact && element("blockquote", {}, fact.text),
+      element("p", {}, verdict !== "unsupported" && fact ? `“${fact.text}”` : message),
       fact && sourceLine(fact.source),
       actions,
     );

@@ -35,8 +35,8 @@ export async function addSources(ask, messages, sources) {
   messages.say(describeAdded(results), results.some((result) => result.failures.length) ? "failure" : "done");
 }
 
-/** @param {Ask} ask @param {Messages} messages */
-export function sourcesView(ask, messages) {
+/** @param {Ask} ask @param {Messages} messages @param {boolean} [sample] whose sources stay as they are */
+export function sourcesView(ask, messages, sample = false) {
   const list = element("ul", { "aria-label": "Your sources" });
   const total = element("p", { class: "muted" });
 
@@ -84,7 +84,7 @@ export function sourcesView(ask, messages) {
         webLink(title, uri),
         element("span", { class: "muted" }, ` · ${counted(facts, "fact")}`),
       ),
-      button("Remove", remove, { class: "quiet", "aria-label": `Remove ${title}` }),
+      !sample && button("Remove", remove, { class: "quiet", "aria-label": `Remove ${title}` }),
     );
   }
 
@@ -100,6 +100,9 @@ export function sourcesView(ask, messages) {
     if (!sources.length) view.open = true;
   }
 
-  const view = section("Sources", false, total, list, element("div", { class: "row" }, addFiles, learn), address.row);
+  const controls = sample
+    ? [element("p", { class: "muted" }, "These are the sample's. Start a draft of your own to add your sources.")]
+    : [element("div", { class: "row" }, addFiles, learn), address.row];
+  const view = section("Sources", false, total, list, ...controls);
   return { element: view, refresh: () => refresh().catch(messages.fail) };
 }

@@ -20,10 +20,13 @@ function leadIn({ now: { text, cursor } }) {
 export function suggestionView({ server, draft, suggestions, host, attempt }) {
   const inPlace = host.languageId === "markdown";
   const offer = element("div", { class: "offer", "aria-live": "polite", "aria-atomic": "true" });
-  const alternatives = element("ul", { class: "alternatives", "aria-label": "Alternatives" });
+  const alternatives = element("ul", {
+    class: inPlace ? "alternatives" : "alternatives always",
+    "aria-label": "Alternatives",
+  });
   const accept = button("Accept", () => attempt(() => suggestions.accept()), { class: "primary" });
   const word = button("One word", () => attempt(() => suggestions.accept(undefined, true)));
-  const more = inPlace && button("More", () => suggestions.invoke(), { title: "Ctrl+Space" });
+  const more = inPlace && button("More", () => suggestions.more());
   if (host.acceptKey) accept.append(element("kbd", { "aria-hidden": "true" }, host.acceptKey));
 
   function whyNone() {

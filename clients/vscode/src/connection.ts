@@ -10,7 +10,7 @@ import {
 } from "vscode-languageclient/node";
 import type { FactsAtCursor } from "../../pane/types";
 import { reasonFor } from "../../pane/wording";
-import { localServer } from "./local";
+import { type FoundServer, localServer } from "./local";
 import { remoteServer } from "./remote";
 
 const LANGUAGES = ["markdown", "plaintext"];
@@ -70,22 +70,29 @@ export class Connection {
   private async start(): Promise<void> {
     if (!this.failures) this.become({ name: "loading" });
     const url = workspace.getConfiguration("truenib").get("server.url", "");
+    let server: FoundServer;
     try {
-      const server = url ? await remoteServer(url, this.secrets) : await localServer();
-      const client: LanguageClient = new LanguageClient(
-        "truenib",
-        server.options,
-        this.options(server.token, () => client),
-      );
-      client.onNotification("truenib/factsAtCursor", (facts) => this.factsAtCursor.fire(facts));
-      client.onNotification("truenib/sourcesChanged", () => this.sourcesChanged.fire());
+      server = url ? await remoteServer(url, this.secrets) : await localServer();
+    } catch (error) {
+      // Looking again is silent and cheap, so installing or starting the server is all that the writer need do.
+      this.fail(reasonFor(error), this.failures === 0);
+      return this.retryLater();
+    }
+    const options = this.options(server.token, () => client);
+    const client: LanguageClient = new LanguageClient("truenib", server.options, options);
+    client.onNotification("truenib/factsAtCursor", (facts) => this.factsAtCursor.fire(facts));
+    client.onNotification("truenib/sourcesChanged", () => this.sourcesChanged.fire());
+    try {
       await client.start();
       this.current = client;
       this.become({ name: "loading" });
       this.awaitModels(client);
     } catch (error) {
       const refused = (error as { code?: unknown }).code === WRONG_TOKEN;
-      this.fail(refused ? 'The server refused the token. Run "truenib: Use a Remote Server" again.' : reasonFor(error));
+      this.fail(
+        refused ? 'The server refused the token. Run "truenib: Use a Remote Server" again.' : reasonFor(error),
+        true,
+      );
     }
   }
 
@@ -95,7 +102,7 @@ export class Connection {
       this.failures = 0;
       if (client === this.current) this.become({ name: "ready" });
     } catch (error) {
-      if (client === this.current && this.state.name !== "down") this.fail(reasonFor(error));
+      if (client === this.current && this.state.name !== "down") this.fail(reasonFor(error), false);
     }
   }
 
@@ -111,20 +118,27 @@ export class Connection {
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),
         closed: () => {
-          if (client() === this.current) this.fail("The connection to truenib was lost. Trying again.", true);
+          if (client() === this.current) this.lost();
           return { action: CloseAction.DoNotRestart, handled: true };
         },
       },
     };
   }
 
-  /** Tells the writer once, then keeps trying quietly, so that installing or starting the server is enough. */
-  private async fail(reason: string, quietly = false): Promise<void> {
-    const first = this.failures === 0;
-    this.become({ name: "down", reason });
-    clearTimeout(this.retry);
+  /** A server that keeps stopping before it is ready is not started for ever. */
+  private lost(): void {
+    const givingUp = this.failures >= RETRY_MS.length;
+    this.fail(givingUp ? "truenib keeps stopping." : "The connection to truenib was lost. Trying again.", givingUp);
+    if (!givingUp) this.retryLater();
+  }
+
+  private retryLater(): void {
     this.retry = setTimeout(() => this.restart(this.failures + 1), RETRY_MS[this.failures] ?? RETRY_MS.at(-1));
-    if (!first || quietly) return;
+  }
+
+  private async fail(reason: string, aloud: boolean): Promise<void> {
+    this.become({ name: "down", reason });
+    if (!aloud) return;
     const choice = await window.showErrorMessage(reason, "Open Settings", "Show Log");
     if (choice === "Open Settings") commands.executeCommand("workbench.action.openSettings", "truenib.server");
     if (choice === "Show Log") this.outputChannel.show();
