@@ -2,6 +2,8 @@ import pytest
 from hypothesis import settings
 
 from support.client import Client, running_server
+from truenib.model import DEFAULT_MODEL
+from truenib.model.decoder.decoder import load_decoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -10,6 +12,11 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _scratch_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TRUENIB_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(scope="session")
+def decoder():
+    return load_decoder(DEFAULT_MODEL, print)
 
 
 @pytest.fixture(scope="session")
