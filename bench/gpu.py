@@ -1,9 +1,9 @@
 """Times the GPU engine: one stream beside transformers.generate, then keystrokes over WebSocket for 1 and 64 writers.
 
-    python bench/gpu.py TEXT_FILE [--model NAME] [--random-weights]
+    python bench/gpu.py [--model NAME] [--random-weights]
 
-With --random-weights only the model's configuration and tokenizer are needed. Its output layer is scaled until it is
-about as sure of itself as a trained one, so that suggestions are lengthened about as often.
+With --random-weights only the model's configuration and tokenizer are needed. Its output layer is scaled until it
+writes common words, and is about as sure of them as a trained model.
 """
 
 from __future__ import annotations
@@ -13,32 +13,34 @@ import asyncio
 import multiprocessing
 import random
 import re
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from support.client import Client
+from typist import Client, LspEditor, Score, retype
 
 KEY_INTERVAL_S = 0.2
 NEW_TOKENS = 128
+CONTEXT_TOKENS, TYPED_TOKENS = 280, 50
 
 
-def load_model(name: str, random_weights: bool):
+def load_model(name: str, random_words: list[int] | None):
     import torch
     from transformers import AutoConfig, AutoModelForCausalLM
 
-    if not random_weights:
+    if not random_words:
         return AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16).cuda()
     torch.manual_seed(0)
-    config = AutoConfig.from_pretrained(name, tie_word_embeddings=False)
-    model = AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).cuda().eval()
-    with torch.no_grad():
-        model.lm_head.weight *= 6 / model(torch.arange(64, device="cuda")[None]).logits.std()
+    with torch.device("cuda"), torch.no_grad():
+        config = AutoConfig.from_pretrained(name, tie_word_embeddings=False)
+        model = AutoModelForCausalLM.from_config(config, dtype=torch.bfloat16).eval()
+        model.get_input_embeddings().weight *= 100  # so that what comes next depends on the last word
+        scale = torch.zeros(config.vocab_size, 1)
+        scale[random_words] = 4.5 / model(torch.tensor([random_words[:64]])).logits.std().item()
+        model.lm_head.weight *= scale
     return model
 
 
@@ -51,18 +53,18 @@ def best_rate(generate) -> float:
     return NEW_TOKENS / min(times)
 
 
-def one_stream(name: str, random_weights: bool, prompt: list[int]):
+def one_stream(load, prompt: list[int]):
     import torch
 
     from truenib.model.decoder.engine import Cache, sequence_step
     from truenib.model.decoder.torch_engine import TorchEngine
 
-    model, tokens = load_model(name, random_weights), torch.tensor([prompt], device="cuda")
+    model, tokens = load(), torch.tensor([prompt], device="cuda")
     options = {"max_new_tokens": NEW_TOKENS, "min_new_tokens": NEW_TOKENS, "do_sample": False, "pad_token_id": 0}
     theirs = best_rate(lambda: model.generate(tokens, **options).cpu())
     with torch.no_grad():
         half = model(tokens).logits[0].float().cpu().numpy()
-        exact = load_model(name, random_weights).float()(tokens).logits[0].cpu().numpy()
+        exact = load().float()(tokens).logits[0].cpu().numpy()
 
     started = time.perf_counter()
     engine = TorchEngine(model)
@@ -87,29 +89,40 @@ def one_stream(name: str, random_weights: bool, prompt: list[int]):
     return engine
 
 
-def write(port: int, text: str, seed: int, keys: int) -> list[float]:
-    chance, client = random.Random(seed), Client.over_websocket(port)
-    client.request("initialize", {"processId": None, "capabilities": {}, "initializationOptions": {"token": "bench"}})
-    start = text.index(" ", chance.randrange(1400, len(text) - keys - 50))
-    uri = client.open(text[start - 1400 : start])
-    time.sleep(4 + chance.random())
-    waits = []
-    for key in text[start : start + keys]:
-        pressed = time.perf_counter()
-        client.type(uri, key)
-        client.complete(uri)
-        waits.append(time.perf_counter() - pressed)
-        time.sleep(max(0, KEY_INTERVAL_S - waits[-1]))
+def own_texts(engine, vocabulary, count: int) -> list[list[str]]:
+    """Samples of the model. It foresees them about as well as a trained model foresees people."""
+    from truenib.model.decoder.engine import Cache, sequence_step, softmax
+
+    chance, caches = np.random.default_rng(0), [Cache() for _ in range(count)]
+    texts = [[vocabulary.start_token] for _ in range(count)]
+    for read in range(CONTEXT_TOKENS + TYPED_TOKENS):
+        steps = [sequence_step(cache, text[-1:], read, [0]) for cache, text in zip(caches, texts, strict=True)]
+        for text, logits in zip(texts, engine.run(steps), strict=True):
+            sums = softmax(logits[0]).cumsum()
+            text.append(int(sums.searchsorted(chance.random() * sums[-1])))
+    return [[vocabulary.pieces[token] for token in text[1:]] for text in texts]
+
+
+def write(port: int, pieces: list[str]) -> Score:
+    client = Client.over_websocket(port)
+    pulls = {"textDocument": {"diagnostic": {}}}  # so that no check runs unasked
+    client.request(
+        "initialize", {"processId": None, "capabilities": pulls, "initializationOptions": {"token": "bench"}}
+    )
+    editor = LspEditor(client)
+    editor.open("".join(pieces[:CONTEXT_TOKENS]))
+    time.sleep(4 + random.random())
+    score = retype(editor, "".join(pieces[CONTEXT_TOKENS:]), KEY_INTERVAL_S)
     client.close()
-    return waits
+    return score
 
 
-def write_together(port: int, text: str, seeds: list[int], keys: int) -> list[float]:
-    with ThreadPoolExecutor(len(seeds)) as writers:
-        return [wait for waits in writers.map(lambda seed: write(port, text, seed, keys), seeds) for wait in waits]
+def write_together(port: int, texts: list[list[str]]) -> Score:
+    with ThreadPoolExecutor(len(texts)) as writers:
+        return reduce(Score.add, writers.map(partial(write, port), texts))
 
 
-async def keystrokes(decoder, text: str, keys: int) -> None:
+async def keystrokes(decoder, texts: list[list[str]]) -> None:
     from truenib.server.assistant.assistant import Assistant
     from truenib.server.assistant.home import Home
     from truenib.server.lsp.websocket import listen
@@ -117,21 +130,16 @@ async def keystrokes(decoder, text: str, keys: int) -> None:
     with tempfile.TemporaryDirectory() as home:
         (Path(home) / "token").write_text("bench")
         assistant = Assistant(Home(Path(home)), decoder)
-        assistant.learning.writing.learn("earlier", text[: len(text) // 2])
         await assistant.load_decoder()
         port = next(iter((await listen(assistant, 0)).sockets)).getsockname()[1]
+        scheduler, loop = assistant.predictions.scheduler, asyncio.get_running_loop()
         with ProcessPoolExecutor(8, multiprocessing.get_context("spawn")) as pool:
-            for writers in (1, 64):
-                scheduler, loop = assistant.predictions.scheduler, asyncio.get_running_loop()
-                steps, groups = scheduler.steps, [list(range(first, writers, 8)) for first in range(min(8, writers))]
-                typing = [
-                    loop.run_in_executor(pool, write_together, port, text[len(text) // 2 :], g, keys) for g in groups
-                ]
-                waits = np.concatenate(await asyncio.gather(*typing)) * 1000
-                p50, p90, p99 = np.percentile(waits, [50, 90, 99])
-                print(
-                    f"{writers} writing: p50 {p50:.1f} ms, p90 {p90:.1f}, p99 {p99:.1f}; {scheduler.steps - steps} steps"
-                )
+            for groups in ([texts[:1]], [texts[first::8] for first in range(8)]):
+                tokens = scheduler.tokens
+                scores = await asyncio.gather(*(loop.run_in_executor(pool, write_together, port, g) for g in groups))
+                score, writers = reduce(Score.add, scores), sum(map(len, groups))
+                per_key = (scheduler.tokens - tokens - writers * CONTEXT_TOKENS) / len(score.waits)
+                print(f"{writers} writing: {score}; {per_key:.1f} tokens run a key")
 
 
 def main() -> None:
@@ -143,19 +151,16 @@ def main() -> None:
     from truenib.model.decoder.word_ends import measure_word_ends
 
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text", type=Path, help="at least 20,000 characters of prose")
     parser.add_argument("--model", default=DEFAULT_MODEL)
     parser.add_argument("--random-weights", action="store_true")
-    parser.add_argument("--keys", type=int, default=150)
     args = parser.parse_args()
-    text = re.sub(r"[\d$%]", "", args.text.read_text("utf-8"))  # figures would time the index as well
     tokenizer = AutoTokenizer.from_pretrained(args.model)
-    vocabulary = Vocabulary(
-        tokenizer.backend_tokenizer, token_texts(tokenizer.backend_tokenizer), tokenizer.eos_token_id
-    )
-    engine = one_stream(args.model, args.random_weights, vocabulary.encode(text[:3000])[:256])
+    pieces = token_texts(tokenizer.backend_tokenizer)
+    vocabulary = Vocabulary(tokenizer.backend_tokenizer, pieces, tokenizer.eos_token_id)
+    words = [token for token, piece in enumerate(pieces) if re.fullmatch(" [a-z]{2,}", piece)][:3000]
+    engine = one_stream(partial(load_model, args.model, words if args.random_weights else None), words[:256])
     decoder = Decoder(args.model, engine, vocabulary, measure_word_ends(engine, vocabulary, lambda _: None), 1024)
-    asyncio.run(keystrokes(decoder, text, args.keys))
+    asyncio.run(keystrokes(decoder, own_texts(engine, vocabulary, 64)))
 
 
 if __name__ == "__main__":

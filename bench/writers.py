@@ -1,4 +1,4 @@
-"""Writers to fit on: for each, some earlier writing and a later text, read from a folder of public business text.
+"""Writers to fit and measure on: for each, some earlier writing and a later text, read from a folder of public business text.
 
 The folder's layout is given in docs/performance.md.
 """
@@ -21,9 +21,16 @@ class Sample:
     text: str
 
 
-def samples(data: Path, count: int, length: int, part: int) -> list[Sample]:
+def passages(data: Path, count: int, typed: int = 220) -> list[tuple[list[str], str, str]]:
+    """To measure on: a writer's history, the text above the cursor, and the text to type."""
+    chosen = samples(data, count, 500 + typed, part=1, seed=100)
+    cuts = [sample.text.index(" ", max(40, len(sample.text) - typed)) for sample in chosen]
+    return [(sample.history, sample.text[:cut], sample.text[cut:]) for sample, cut in zip(chosen, cuts, strict=True)]
+
+
+def samples(data: Path, count: int, length: int, part: int, seed: int = 0) -> list[Sample]:
     """Excerpts of at most `length` characters, with the genres in turn. Parts 0 and 1 share no writer."""
-    chance = random.Random(part)
+    chance = random.Random(part + seed)
     genres = {genre: list(writers)[part::2] for genre, writers in _genres(data).items()}
     turns = ["report", "email", "speech", "email", "news", "email", "release", "email", "speech", "job ad"]
     chosen = []

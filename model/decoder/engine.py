@@ -45,7 +45,7 @@ class Pace:
     guesses: int  # tokens that cost little more in a step than one does
     batch: int  # drafts a step
     caches: int
-    thinks_ahead: bool  # steps are slow enough to be worth running before the key that needs them
+    ahead: int  # up to so many writers at once have steps run before the key that needs them; more would only queue
 
 
 class Engine(Protocol):

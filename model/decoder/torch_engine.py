@@ -9,6 +9,7 @@ import weakref
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -47,13 +48,14 @@ class TorchEngine:
             bytes_each = layers * 2 * heads * CACHE_SLOTS * head_size * model.dtype.itemsize
             caches = int(SHARE_OF_FREE_MEMORY * torch.cuda.mem_get_info(self._device)[0] / bytes_each)
             caches = max(2, min(caches, MOST_CACHES))
-        self.pace = Pace(512, 128, guesses=12, batch=min(64, caches // 2), caches=caches, thinks_ahead=False)
+        self.pace = Pace(512, 128, guesses=4, batch=min(64, caches // 2), caches=caches, ahead=8)
         # The last cache takes what padding writes.
         shape = (layers, 2, caches + 1, heads, CACHE_SLOTS, head_size)
         self._pool = torch.zeros(shape, dtype=model.dtype, device=self._device)
         self._free, self._spare = list(range(caches)), caches
         self._batches: dict[tuple[int, int], _Batch] = {}
         self._attend_to_pool()
+        _fuse_norms(model)
 
     @torch.inference_mode()
     def capture_graphs(self) -> None:
@@ -150,6 +152,19 @@ class TorchEngine:
         rows = query.reshape(query.shape[0], keys.shape[1], -1, query.shape[-1])
         mixed = torch.nn.functional.scaled_dot_product_attention(rows, keys, values, bias, scale=options.get("scaling"))
         return mixed.reshape(query.shape).transpose(1, 2).contiguous(), None
+
+
+def _fuse_norms(model: torch.nn.Module) -> None:
+    """A step's time goes on the number of kernels, and transformers spends seven on a norm that takes one."""
+    for module in model.modules():
+        if type(module).__name__.endswith("RMSNorm") and hasattr(module, "variance_epsilon"):
+            weight: Any = module.weight
+            options: dict[str, Any] = {
+                "normalized_shape": weight.shape,
+                "weight": weight,
+                "eps": module.variance_epsilon,
+            }
+            module.forward = partial(torch.nn.functional.rms_norm, **options)
 
 
 def _padded(size: int) -> int:

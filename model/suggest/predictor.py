@@ -26,12 +26,12 @@ class Predictor:
         guesses = window.guesses_after(needs[-1], self._pace.guesses - len(needs)) if needs else []
         return window.job([*needs, *guesses], self._pace.read)
 
-    def job_ahead(self) -> Job | None:
+    def job_ahead(self, guessing: bool = True) -> Job | None:
         """The step most worth running between keys. None once there is nothing to do until the next."""
         window = self.context.window
         if len(window.tree.unread) > self._pace.background_read:
             return window.job([], self._pace.read)
-        likely = wishes(window, WORTH_A_PLACE) if self._pace.thinks_ahead else []
+        likely = wishes(window, WORTH_A_PLACE) if guessing else []
         if likely and likely[0][0] >= WORTH_A_STEP:
             chance, node = likely[0]
             guesses = window.guesses_after(node, LONGEST_GUESS) if chance > 0.5 else []

@@ -1,4 +1,4 @@
-"""Which words may come next, from what the model has said so far. Letters already typed only filter: they cost no step."""
+"""Which words may come next, from what the model has said so far. Typed letters only filter: they cost no step."""
 
 from __future__ import annotations
 
@@ -101,7 +101,7 @@ def _spellings(window: Window, node: Node, typed: str) -> tuple[list[_Front], li
 def _collect(
     window: Window, outlook: Outlook, found: dict[str, Word], front: _Front, begun: str, continuing: bool | None
 ) -> None:
-    """Adds the words that go on from `begun`. `continuing` limits the next token to those that do, or do not, join it."""
+    """Adds the words that go on from `begun`. `continuing` admits only tokens that do, or do not, join it."""
     vocabulary = window.decoder.vocabulary
     chances = window.chances(front.node)
     for place in (

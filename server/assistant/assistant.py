@@ -10,7 +10,7 @@ from pathlib import Path
 from truenib.model import DEFAULT_MODEL
 from truenib.model.decoder.decoder import Decoder, load_decoder
 from truenib.model.prepared import Report
-from truenib.server.assistant.checking import Checker
+from truenib.server.assistant.checking import checker_of
 from truenib.server.assistant.figure_completion import FigureCompleter
 from truenib.server.assistant.home import Home
 from truenib.server.assistant.learning import Learning
@@ -25,10 +25,10 @@ LEARNED_WRITING_S = 4  # indexing more than this takes goes on while the writer 
 class Knowledge:
     """An index, and the features that draw on it."""
 
-    def __init__(self, index: Path, home: Home) -> None:
+    def __init__(self, index: Path) -> None:
         self.library = Library(index)
         self.figures = FigureCompleter(self.library)
-        self.checker = Checker(self.library, home.folder)
+        self.checker = checker_of(self.library)
 
 
 class Assistant:
@@ -39,8 +39,8 @@ class Assistant:
         self.home = home or Home()
         self.model = model
         self.learning = Learning(self.home)
-        self.knowledge = Knowledge(self.home.index, self.home)
-        self._sample = Knowledge(self.home.sample_index, self.home)
+        self.knowledge = Knowledge(self.home.index)
+        self._sample = Knowledge(self.home.sample_index)
         self._loading: asyncio.Task[None] | None = None
         self._watchers: list[Report] = []
 

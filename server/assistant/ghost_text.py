@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 BEFORE, AFTER = 2000, 80  # the characters around the cursor that a suggestion is held against
 SPELLING_REACH = 20_000
-FIGURE_EXPECTED = 0.03  # unasked, the index is consulted when the model gives a figure this chance
+# Unasked, the index is consulted when the model expects a figure, or thinks one possible where the words call for it.
+FIGURE_EXPECTED, FIGURE_POSSIBLE = 0.5, 0.02
 LONGEST_KEYSTROKE = 200  # a longer edit is a paste
 # Thinking ahead takes every core, so it lets the answer leave first, and lets a request that follows an edit arrive.
 AFTER_ANSWER_S, AFTER_EDIT_S, AFTER_OPEN_S = 0.003, 0.03, 0.25
@@ -111,7 +112,7 @@ class GhostText:
         before = self._draft.between(cursor - BEFORE, cursor).replace("\r\n", "\n")
         if not before.strip() and not invoked:
             return []
-        if invoked and (figure := await self._sourced_figure(cursor, before, after)):
+        if invoked and (figure := await self._sourced_figure(cursor, after, expected=True)):
             return [figure]
         censor, bars = Censor(before, after), Bars.at(self._session.settings.eagerness)
         think = partial(alternatives, censor=censor) if invoked else partial(confident, bars=bars, censor=censor)
@@ -121,17 +122,17 @@ class GhostText:
             texts = [text for text in dict.fromkeys(respelled(earlier, text) for text in best.texts) if text]
             if stream and texts and texts[0] != streamed:
                 stream(streamed := texts[0])
-        if not invoked and (best.figure >= FIGURE_EXPECTED or before[-1:].isdigit()):
-            if figure := await self._sourced_figure(cursor, before, after):
-                return [figure]
+        expected = best.figure >= FIGURE_EXPECTED
+        due = expected or ((best.figure >= FIGURE_POSSIBLE or before[-1:].isdigit()) and figure_may_follow(before))
+        if not invoked and due and (figure := await self._sourced_figure(cursor, after, expected)):
+            return [figure]
         return list(map(Suggestion, texts))
 
-    async def _sourced_figure(self, cursor: int, before: str, after: str) -> Suggestion | None:
-        if not figure_may_follow(before) or any(mark.isdigit() for mark in after[:3]):
+    async def _sourced_figure(self, cursor: int, after: str, expected: bool) -> Suggestion | None:
+        if any(mark.isdigit() for mark in after[:3]):
             return None
-        figure = await asyncio.to_thread(
-            self._session.figures.complete, self._draft.between(0, cursor), self._draft.uri
-        )
+        before = self._draft.between(0, cursor)
+        figure = await asyncio.to_thread(self._session.figures.complete, before, self._draft.uri, expected)
         return Suggestion(figure.text, figure.fact) if figure else None
 
     def _in_prose(self, cursor: int) -> bool:

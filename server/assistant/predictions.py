@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Mapping
+from functools import partial
+from itertools import islice
 
 from truenib.model.decoder.decoder import Decoder
 from truenib.model.suggest.predictor import Predictor
@@ -15,6 +18,7 @@ from truenib.model.suggest.window import Window
 from truenib.server.assistant.draft import Draft
 from truenib.server.assistant.voice import Voice, passages_beyond
 
+ACTIVE_S = 2
 MOST_STEPS_AHEAD = 64  # when typing stops, the model stops
 MOST_STEPS_WAITED = 48
 FURTHER_STEPS = 2  # once a keystroke has had to wait, so many more may lengthen its suggestion
@@ -30,10 +34,17 @@ class Predictions:
         self.scheduler = Scheduler(decoder.engine)
         self._drafts: OrderedDict[Draft, DraftPredictions] = OrderedDict()
 
+    @property
+    def crowded(self) -> bool:
+        """Whether too many are typing for the engine to think ahead for each."""
+        one_too_many = next(islice(reversed(self._drafts.values()), self.decoder.engine.pace.ahead, None), None)
+        return bool(one_too_many and time.monotonic() - one_too_many.used < ACTIVE_S)
+
     def of(self, draft: Draft, open_drafts: Mapping[str, Draft]) -> DraftPredictions:
         if draft not in self._drafts:
             self._drafts[draft] = DraftPredictions(self, draft, open_drafts)
         self._drafts.move_to_end(draft)
+        self._drafts[draft].used = time.monotonic()
         if len(self._drafts) > self.decoder.engine.pace.caches // 2:  # a draft has two while its window moves
             self.drop(next(iter(self._drafts)))
         return self._drafts[draft]
@@ -53,6 +64,7 @@ class DraftPredictions:
         self._predictor = Predictor(shared.decoder, shared.voice.blank)
         self._place: tuple[int, int] | None = None  # the draft's version and the cursor
         self._retired = False
+        self.used = 0.0
         self._ahead: asyncio.Task[None] | None = None
         self._remembering: asyncio.Task[None] | None = None
         self._sources: set[object] = set()
@@ -65,7 +77,7 @@ class DraftPredictions:
         self.pause()
         place = self._move(cursor)
         await self._remember(cursor)
-        further = 0 if self._shared.decoder.engine.pace.thinks_ahead else FURTHER_STEPS
+        further = FURTHER_STEPS if self._shared.crowded else 0
         found = Suggestions()
 
         def plan() -> Job | None:
@@ -102,7 +114,7 @@ class DraftPredictions:
         self._move(cursor)
         await self._remember(cursor)
         for _ in range(MOST_STEPS_AHEAD):
-            if not await self._step(self._predictor.job_ahead, urgent=False):
+            if not await self._step(partial(self._predictor.job_ahead, not self._shared.crowded), urgent=False):
                 return
 
     def _move(self, cursor: int) -> tuple[int, int]:

@@ -27,10 +27,11 @@ FAMILIES = [
     ("jewel", "ry lery", "-"),
     ("ag", "ing eing", "-"),
     (
-        "amort apolog author capital categor central character commercial critic custom decentral digit emphas final"
-        " formal global harmon ideal incentiv industrial jeopard legal liberal local material maxim minim mobil modern"
-        " monet national neutral normal optim organ penal personal priorit privat public rational real recogn reorgan"
-        " revital revolution scrutin securit special stabil standard subsid summar unauthor unreal unrecogn util visual",
+        "amort apolog author capital categor central character commercial critic custom decentral digit emphas"
+        " final formal global harmon ideal incentiv industrial jeopard legal liberal local material maxim minim mobil"
+        " modern monet national neutral normal optim organ penal personal priorit privat public rational real recogn"
+        " reorgan revital revolution scrutin securit special stabil standard subsid summar unauthor unreal unrecogn"
+        " util visual",
         "iz is",
         "e es ed ing er ers able ation ations ational",
     ),

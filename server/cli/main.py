@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
 import sys
 
 import typer
 
 from truenib.model.prepared import ModelError
 from truenib.server.assistant.errors import TruenibError
+from truenib.server.cli import check, google_docs, learn, search, serve, sources, word
 
 COULD_NOT_RUN = 2
 
@@ -20,25 +20,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for path in [
-    "serve.serve",
-    "sources.add",
-    "search.search",
-    "check.check",
-    "sources.sources",
-    "sources.remove",
-    "sources.refresh",
-    "learn.learn",
-    "learn.forget",
-    "serve.token",
-    "word.word",
-    "google_docs.docs",
-]:
-    module, name = path.split(".")
-    try:
-        app.command()(getattr(importlib.import_module(f"truenib.server.cli.{module}"), name))
-    except ModuleNotFoundError:
-        pass
+for command in (
+    serve.serve,
+    sources.add,
+    search.search,
+    check.check,
+    sources.sources,
+    sources.remove,
+    sources.refresh,
+    learn.learn,
+    learn.forget,
+    serve.token,
+    word.word,
+    google_docs.docs,
+):
+    app.command()(command)
 
 
 def main() -> None:
