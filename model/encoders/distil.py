@@ -40,8 +40,9 @@ def _weights(vocabulary: list[str]) -> np.ndarray:
     is_word = np.array([token.removeprefix("##").isalpha() and len(token) > 1 for token in vocabulary])
     frequency = 1 / (np.cumsum(is_word) + 2)
     frequency /= frequency[is_word].sum()
-    weights = COMMON_TOKEN_SHARE / (COMMON_TOKEN_SHARE + frequency)
-    return np.where(is_word, weights, weights / 100)  # numbers and punctuation say little about the topic
+    weights: np.ndarray = COMMON_TOKEN_SHARE / (COMMON_TOKEN_SHARE + frequency)
+    weights[~is_word] /= 100  # numbers and punctuation say little about the topic
+    return weights
 
 
 if __name__ == "__main__":
