@@ -46,4 +46,4 @@ class Document:
 
 
 class SourceError(Exception):
-    """A file, page or filing cannot be read. The message gives the cause, and leaves naming the source to the caller."""
+    """A file, page or filing cannot be read. The message gives the cause; the caller names the source."""

@@ -77,7 +77,8 @@ def _table_ranges(lines: list[Line]) -> Iterator[tuple[int, int]]:
                 start = number
             elif start < first:
                 break
-        if last > first or start < first:
+        headings = [cell.text for line in lines[start:first] for cell in line.cells]
+        if last > first or any(map(is_period, headings)) or (headings and len(joined(lines[first].cells)) > 2):
             above = lines[start - 1].text if start == first > done else ""
             yield start - bool(above.endswith(":") and len(above) < 40), last + 1
             done = last + 1

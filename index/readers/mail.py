@@ -122,7 +122,7 @@ def _body(message: EmailMessage) -> str:
     try:
         text = str(part.get_content()).replace("\r\n", "\n")
     except LookupError:  # a character set that does not exist
-        text = decode(bytes(part.get_payload(decode=True)))  # type: ignore[arg-type]
+        text = decode(bytes(part.get_payload(decode=True)))
     if part.get_content_subtype() != "html":
         return text
     root = parse(text)

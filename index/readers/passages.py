@@ -20,6 +20,7 @@ _LONGEST_TITLE = 200
 _TWO_WORDS = re.compile(r"[^\W\d]{2}\S{0,9}\s|\s\S{0,9}[^\W\d]{2}|[\u3040-\u9fff]{4}")
 _STATES_FIGURE = re.compile(r"[$€£¥]\s?\d|\d\s?(?:%|percent|[mb]illion)|\d,\d{3}|\b\d+ [a-z]{3}")
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_SAYS_NOTHING = re.compile(r"exhibit [\d.]+|(?:table of )?contents|united states|(?:news|press) release", re.I)
 _LIST_MARK = re.compile(r"(?:[-*+–·‣]|\d{1,2}[.)])\s+")
 
 
@@ -32,12 +33,20 @@ def document_of(content: Content, uri: str, name: str) -> Document:
             raise SourceError(f"it holds more than the limit of {MOST_PASSAGES:,} facts; split it into smaller files")
     if not passages:
         raise SourceError("it holds no text")
-    first = content.blocks[0] if content.blocks else None
-    opening = first.text if isinstance(first, Paragraph) and first.heading and not first.cell else None
-    title = _printable(content.title or opening or name)[:_LONGEST_TITLE]
+    title = _printable(content.title or _opening_heading(content.blocks) or name)[:_LONGEST_TITLE]
     return Document(
         uri, title, tuple(passages), content.date, content.company or _registrant(passages), content.tickers
     )
+
+
+def _opening_heading(blocks: list[Block]) -> str | None:
+    """The heading with which the text begins. If that is only "Exhibit 99.1" or the like, the first real headline."""
+    headings = [block for block in blocks[:20] if isinstance(block, Paragraph) and block.heading and not block.cell]
+    if not headings or headings[0] is not blocks[0]:
+        return None
+    if not _SAYS_NOTHING.fullmatch(headings[0].text):
+        return headings[0].text
+    return next((heading.text for heading in headings[1:] if heading.text.count(" ") > 4), None)
 
 
 def _printable(text: str) -> str:

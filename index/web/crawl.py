@@ -144,11 +144,11 @@ class _Crawl:
 
 def _absolute(links: Iterable[str], page: str) -> list[str]:
     base = parse_url(page)
-    found = {}
+    found = []
     for link in dict.fromkeys(links):
         with suppress(SourceError):
-            found[str(parse_url(link, base))] = None
-    return list(found)
+            found.append(str(parse_url(link, base)))
+    return list(dict.fromkeys(found))
 
 
 def _site(url: str) -> str:

@@ -9,13 +9,15 @@ from functools import lru_cache
 
 from truenib.index.readers.tables.columns import Column
 from truenib.index.readers.tables.units import Units, units_in
-from truenib.index.readers.tables.values import SCALE_WORDS, SIGNS, Value, value_of, with_unit
+from truenib.index.readers.tables.values import SCALE_WORDS, SIGNS, Value, with_unit
 
 _KINDS = {
     "percent": r"^%|(?<!\d)%\)?$|\(%|% (?:of|change|growth|inc|var)|\bpercent(?:age)?\b|\bpct\b",
-    "shares": r"\(in shares\)|^(?:total |basic |diluted |common )*shares\b(?!.*(?:value|amount|cost))|\bshares$(?<!of shares)"
-    r"(?<!common shares)(?<!treasury shares)(?<!own shares)|number of (?:\w+ ){0,2}shares|shares (?:used|outstanding|excluded|issuable)|"
-    r"(?:weighted.|^)average\b[^,]* (?:shares|stock(?: outstanding)?$|units)\b|^denominator|effect of dilutive|dilutive effect",
+    "shares": r"\(in shares\)|^(?:total |basic |diluted |common )*shares\b(?!.*(?:value|amount|cost))|"
+    r"\bshares$(?<!of shares)(?<!common shares)(?<!treasury shares)(?<!own shares)|"
+    r"number of (?:\w+ ){0,2}shares|shares (?:used|outstanding|excluded|issuable)|"
+    r"(?:weighted.|^)average\b[^,]* (?:shares|stock(?: outstanding)?$|units)\b|"
+    r"^denominator|effect of dilutive|dilutive effect",
     "each": r"\bper\b(?! cent| annum| year| month)|/\s?share|\beps\b|\bprice$|\b(?:exercise|share|stock|average) price|"
     r"grant.date fair value",
     "count": r"\b(?:number|no\.) of\b|^#|\bratio\b|\(?\bin (?:years|days|months)\b|\((?:years|days|months)\)|^days\b|"
@@ -52,15 +54,15 @@ def kind_of(words: str) -> str:
 class ColumnAmounts:
     """Reads one column from top to bottom. Statements print "$" and "%" on its first row and imply them below."""
 
-    def __init__(self, column: Column, table: Units) -> None:
+    def __init__(self, column: Column, table: Units, sign: str = "") -> None:
+        """`sign` is the currency of the neighbouring periods, for a column that prints none."""
         own = Units()
         for heading in column.headings:
             own = units_in(heading).over(own)
         self._own, self._units = own, own.over(table)
         self._kind = kind_of(" ".join(column.headings[-1:])) or kind_of(column.heading)
-        values = [value for text in column.texts if (value := value_of(text))]
-        signs = {value.sign for value in values if value.sign}
-        self._sign = signs.pop() if len(signs) == 1 else ""
+        values, signs = column.values, column.signs
+        self._sign = min(signs) if len(signs) == 1 else "" if signs or column.holds_percentages else sign
         decimals = Counter(value.decimals for value in values if not value.percent)
         self._usual_decimals = decimals.most_common(1)[0][0] if decimals else 0
         self._all_small = not self._sign and all(abs(value.number) < 1e3 for value in values)
@@ -79,7 +81,8 @@ class ColumnAmounts:
             return Amount(value, "%", 1.0)
         own_scale = value.scale or stated.scale or self._own.scale
         if kind == "shares":
-            return Amount(value, "shares", value.scale or units_in(label).scale or _share_scale(value, units))
+            nearer = stated.over(self._own)
+            return Amount(value, "shares", value.scale or _share_scale(value, nearer if nearer.scale else units))
         if kind == "count":
             plain = units.scale == 1 or units.currency or units.has_exceptions or self._sign
             return Amount(value, "", own_scale or (1.0 if plain else None))
@@ -87,7 +90,7 @@ class ColumnAmounts:
         # A bare "$" is whichever dollar the note names.
         named = units.currency if sign in ("", "$") and (not sign or units.currency.endswith("D")) else ""
         currency = named or SIGNS.get(sign, sign)
-        if kind == "each":
+        if kind == "each" or (units.scale is None and value.decimals >= 2):
             return Amount(value, currency, value.scale or units_in(label).scale or 1.0)
         if (
             not own_scale

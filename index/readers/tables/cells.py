@@ -14,7 +14,8 @@ _OPENS = re.compile(rf"(?:{CURRENCY})\s?\(?|\(")
 _CLOSES = re.compile(r"\)?\s?%\s?\)?|\)|\)?\s?(?:bps|pts?|x)")
 _AROUND = rf"(?:[-−+()%\s]|{CURRENCY})*"
 _DECIMAL_COMMA = re.compile(
-    rf"{_AROUND}(?:[\d.' ]+,(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}|\d+[. ]\d{{3}}),\d+|[1-9]\d{{0,2}}(?:\.\d{{3}}){{2,}}){_AROUND}"
+    rf"{_AROUND}(?:[\d.' ]+,(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}|\d+[. ]\d{{3}}),\d+|"
+    rf"[1-9]\d{{0,2}}(?:\.\d{{3}}){{2,}}){_AROUND}"
 )
 _DECIMAL_POINT = re.compile(
     rf"{_AROUND}(?:[\d,' ]*\.(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}|\d+,\d{{3}})\.\d+|\d{{1,3}}(?:,\d{{3}}){{2,}}){_AROUND}"

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from truenib.index.readers.blocks import Block, Paragraph, Table
+from truenib.index.readers.tables.scale_evidence import ScaleEvidence
 from truenib.index.readers.tables.units import Units, is_note, units_in, units_in_prose, wording
-from truenib.index.readers.tables.values import MONTH, SCALES, is_period
+from truenib.index.readers.tables.values import MONTH, is_period
 from truenib.index.readers.wrapping import looks_like_heading
 from truenib.index.sentences import sentence_at
 
@@ -23,14 +23,13 @@ _PERIOD = re.compile(
 )
 _INTRODUCTION = re.compile(
     r"(?:The following(?: tables?)?|The tables? below|This table) (?:sets? (?:forth|out)|\w+) (?P<after>.+)|"
-    r"(?P<before>.+?) (?:(?:is|are|was|were)(?: \w+ed)? as follows|(?:is |are )?(?:consist|compris)\w* (?:of )?the following)"
+    r"(?P<before>.+?) (?:(?:is|are|was|were)(?: \w+ed)? as follows|"
+    r"(?:is |are )?(?:consist|compris)\w* (?:of )?the following)"
 )
 _SUBJECT_END = re.compile(r"[,.;(] | \(|\.$| (?:as of|at|during|for (?:the|each|fiscal|\d+)|in (?:fiscal|\d+))\b")
 _RUNNING_HEAD = re.compile(r"notes to .*statements|table of contents", re.IGNORECASE)
 _YEARS = re.compile(r"\b(?:19|20)\d\d\b")
 _FOR_ALL_TABLES = re.compile(r"\btabular|\bin (?:the |all )?tables|\ball (?:\w+ )?(?:amounts|figures)", re.IGNORECASE)
-_DISTINCTIVE = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{2,3}\.\d+)(?<!000)(?<!\.0)(?![\d,]| ?%)")
-_SCALED_IN_PROSE = re.compile(rf"({_DISTINCTIVE.pattern}) (million|billion)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,30 +43,27 @@ class Context:
 def contexts_of(blocks: list[Block]) -> dict[int, Context]:
     """By the position of each table. A scale that no note gives is worked out from the rest of the document."""
     tables = {number: block for number, block in enumerate(blocks) if isinstance(block, Table)}
-    contexts = {number: _context(blocks[max(0, number - _LINES_ABOVE) : number]) for number in tables}
-    stated = {number: _inner_scale(table) or contexts[number].units.scale for number, table in tables.items()}
-    scales_of_number: defaultdict[str, set[float]] = defaultdict(set)
-    for number, block in enumerate(blocks if tables else ()):
-        if isinstance(block, Paragraph):
-            for digits, word in _SCALED_IN_PROSE.findall(block.text):
-                scales_of_number[digits].add(SCALES[word])
-        elif scale := stated[number]:
-            for digits in _distinctive_numbers(block):
-                scales_of_number[digits].add(scale)
+    if not tables:
+        return {}
+    own = {number: _context(blocks[max(0, number - _LINES_ABOVE) : number]) for number in tables}
+    stated = {number: _inner_scale(table) or own[number].units.scale for number, table in tables.items()}
+    evidence = ScaleEvidence(blocks, stated)
     # Where tables usually state a scale, one that does not may rely on a note that was not understood.
     otherwise = Units(None if sum(map(bool, stated.values())) >= 3 else 1.0)
+    contexts = {}
     for number, block in enumerate(blocks):
         if isinstance(block, Paragraph):
             if _FOR_ALL_TABLES.search(block.text) and units_in_prose(block.text).scale:
                 otherwise = units_in_prose(block.text)
-            continue
-        numbers = set() if stated[number] else _distinctive_numbers(block)
-        votes = Counter(scale for digits in numbers for scale in scales_of_number.get(digits, ()))
-        agreed = [scale for scale, count in votes.items() if count >= max(min(2, len(numbers)), len(numbers) / 10)]
-        implied = replace(otherwise, scale=agreed[0]) if len(agreed) == 1 else otherwise
-        if stated[number] and not implied.scale:
-            implied = Units(1.0)  # its notes stand on single rows or columns, and the others are plain
-        contexts[number] = replace(contexts[number], units=contexts[number].units.over(implied))
+        elif stated[number]:
+            contexts[number] = replace(own[number], units=own[number].units.over(otherwise).over(Units(1.0)))
+        else:
+            context = own[number]
+            # After "The following tables show", the second shares the first one's introduction.
+            if number - 1 in tables and not any(row.reference for row in block.rows[:9]):
+                context = replace(own[number - 1], period="")
+            units = context.units.over(otherwise)
+            contexts[number] = replace(context, units=replace(units, scale=evidence.scale_of(block) or units.scale))
     return contexts
 
 
@@ -116,8 +112,3 @@ def _subject_of(introduction: str) -> str:
 def _inner_scale(table: Table) -> float | None:
     texts: Iterable[str] = (cell.text for row in table.rows[:10] for cell in row.cells)
     return next((scale for text in texts if (scale := units_in(text.strip()).scale)), None)
-
-
-def _distinctive_numbers(table: Table) -> set[str]:
-    """Numbers with so many digits that meeting one again is no coincidence."""
-    return {digits for row in table.rows[:200] for cell in row.cells for digits in _DISTINCTIVE.findall(cell.text)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from truenib.index.document import Passage, Reading
 from truenib.index.fact import LONGEST_FACT
@@ -14,13 +15,14 @@ from truenib.index.readers.tables.amounts import ColumnAmounts
 from truenib.index.readers.tables.cells import joined
 from truenib.index.readers.tables.columns import Columns
 from truenib.index.readers.tables.context import Context, sole_period
+from truenib.index.readers.tables.headings import read_header
 from truenib.index.readers.tables.parts import Part, has_values, parts_of
 from truenib.index.readers.tables.sections import Section
 from truenib.index.readers.tables.units import Units, is_note, units_in, wording
 from truenib.index.readers.tables.values import SCALE_WORDS, is_period, is_placeholder, mentions_period, value_of
 
 _NO_TITLE = re.compile(
-    r"^\w+: |^(?:(?:line )?item|name|company|symbol|ticker|metric|measure|description|category|label|particulars|account|"
+    r"^\w+: |^(?:(?:line )?item|name|company|metric|measure|description|category|label|particulars|account|"
     r"date|month|quarter|year|period)$",
     re.IGNORECASE,
 )
@@ -32,6 +34,7 @@ _ABOUT_ROW_ABOVE = re.compile(
 )
 _NO_SECTION = re.compile(r"(?:less|plus|add|deduct|minus):?|\(.*\)", re.IGNORECASE)
 _REMARK = re.compile(r": \S|\.$|[$€£]\d|\d%|\b\d{1,3} [a-z]")
+_MOST_DOLLARS = 1e13
 _LONGEST_LABEL = 200
 _LONGEST_HEADING = 120
 
@@ -61,12 +64,19 @@ class _PartWriter:
     def __init__(self, table: Table, part: Part, context: Context) -> None:
         self._table, self._body = table, part.body
         self._columns = Columns(part, table.layout)
-        captions = self._columns.captions
+        captions = read_header(part.header, self._columns)
         self.units = context.units
         for caption in captions:
             self.units = units_in(caption).over(self.units)
+        if not any(units_in(text).scale for text in captions) and _is_too_large(self._columns, self.units):
+            self.units = replace(self.units, scale=None)
         self._headings = [column.heading[-_LONGEST_HEADING:] for column in self._columns.all]
-        self._amounts = [ColumnAmounts(column, self.units) for column in self._columns.all]
+        periodic = [is_period(heading) for heading in self._headings]
+        signs = {sign for column in compress(self._columns.all, periodic) for sign in column.signs}
+        self._amounts = [
+            ColumnAmounts(column, self.units, min(signs) if is_periodic and len(signs) == 1 else "")
+            for column, is_periodic in zip(self._columns.all, periodic, strict=True)
+        ]
         amounts = (heading for heading, c in zip(self._headings, self._columns.all, strict=True) if c.holds_amounts)
         self._dated = any(map(mentions_period, amounts))
         periods = [caption for caption in captions if is_period(caption)] or map(sole_period, captions)
@@ -159,7 +169,7 @@ class _PartWriter:
             suffix = f" ({heading})" if heading else ""
             value = value_of(text)
             is_amount = column.holds_amounts and not _IDENTIFIER.search(self._headings[number])
-            if value is None or not (is_amount or value.sign or value.percent):
+            if value is None or not ((is_amount and column.certain) or value.sign or value.percent):
                 yield _Entry(text + suffix)
                 continue
             amount = self._amounts[number].read(value, names[-1] if names else "", self._section.text)
@@ -169,12 +179,18 @@ class _PartWriter:
                 of, when = (", ".join(filter(None, [subject, heading])), " ".join(dates)) if dates else (label, heading)
                 size = round(value.number * amount.scale, value.decimals)
                 reading = Reading(of or self._title, when, size, amount.scale / 10**value.decimals, amount.unit)
-            yield _Entry(f"{amount}{suffix}", reading)
+            yield _Entry(f"{amount}{'' if amount.scale or not amount.unit else ' [scale not stated]'}{suffix}", reading)
 
     def _unplaced(self, row: Row) -> list[_Entry]:
         """The values as printed, with what is known of the table as a whole."""
         values = " | ".join(cell.text for cell in row.cells[1:])
         return [_Entry(f"{values} ({note})" if has_values(row) and (note := _describe(self.units)) else values)]
+
+
+def _is_too_large(columns: Columns, units: Units) -> bool:
+    """A scale taken from further up cannot be this table's if it makes for more dollars than any company has."""
+    dollars = (abs(value.number) for column in columns.all if "$" in column.signs for value in column.values)
+    return (units.scale or 1) > 1 and max(dollars, default=0) * (units.scale or 1) > _MOST_DOLLARS
 
 
 def _describe(units: Units) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from truenib.index.readers.blocks import Cell, Layout, Row, Table
+from truenib.index.readers.limits import check_cells
 from truenib.index.readers.tables.cells import tidied
 from truenib.index.readers.tables.units import is_note, wording
 from truenib.index.readers.tables.values import FOOTNOTE, is_placeholder, mentions_period, value_of, year_of
@@ -29,6 +30,7 @@ def parts_of(table: Table) -> list[Part]:
     if not any(map(has_values, filled)):
         full = [number for number, row in enumerate(filled, 1) if len(row.cells) > 1]
         return [Part(filled[: full[0]], filled[full[0] :])] if table.headed and len(full) > 1 else []
+    check_cells(len(filled), max(len(row.cells) for row in filled))
     margin = min(row.cells[0].left for row in filled)
     parts = [Part()]
     model: Row | None = None  # the latest row of values
@@ -36,7 +38,8 @@ def parts_of(table: Table) -> list[Part]:
         part = parts[-1]
         if not row.cells:
             if not part.body and _more_headings_follow(rows, number):
-                part.header[:] = [_as_remark(above) if _is_remark(above, margin) else above for above in part.header]
+                last = part.header[-_DEEPEST_HEADER:]
+                part.header[-_DEEPEST_HEADER:] = [_as_remark(r) if _is_remark(r, margin) else r for r in last]
             continue
         if not part.body:
             (part.header if _continues_header(row, part.header, table.layout, margin) else part.body).append(row)
@@ -85,7 +88,7 @@ def _as_remark(row: Row) -> Row:
 def _continues_header(row: Row, header: list[Row], layout: Layout, margin: float) -> bool:
     if len(row.cells) == 1:
         return True
-    full = [above for above in header if len(above.cells) > 1]
+    full = [above for above in header[-2 * _DEEPEST_HEADER :] if len(above.cells) > 1]
     if has_values(row) or len(full) >= _DEEPEST_HEADER or any(len(c.text) > _LONGEST_HEADING for c in row.cells):
         return False
     if not full or _is_run_of_years(row):
@@ -131,11 +134,11 @@ def _move_sections_to_body(part: Part, layout: Layout) -> None:
     """A lone label between the headings and the first values, such as "Current assets:", belongs to the rows below."""
     edge = min((row.cells[1].left for row in part.body if has_values(row)), default=0.0)
 
-    def names_columns(row: Row) -> bool:
-        return len(row.cells) > 1 or (layout is not Layout.RAGGED and row.cells[0].right > edge > 0 and _is_inset(row))
+    middle = (edge + min((row.cells[0].left for row in part.body), default=0.0)) / 2
 
-    def _is_inset(row: Row) -> bool:
-        return row.cells[0].left > (edge + min(other.cells[0].left for other in part.body)) / 2
+    def names_columns(row: Row) -> bool:
+        inset = row.cells[0].right > edge > 0 and row.cells[0].left > middle
+        return len(row.cells) > 1 or (layout is not Layout.RAGGED and inset)
 
     last = max((number for number, row in enumerate(part.header) if names_columns(row)), default=None)
     if last is None and layout is Layout.RAGGED:  # a single column, under its period

@@ -7,7 +7,7 @@ import re
 from truenib.index.readers.blocks import Cell
 from truenib.index.readers.tables.units import wording
 
-_TOTAL = re.compile(r"total\b|net cash\b", re.IGNORECASE)
+_TOTAL = re.compile(r"total\b", re.IGNORECASE)
 _OF_ITEMS = re.compile(
     r"\b(?:expenses?|costs?|revenues?|sales|other income)\b(?!.*\b(?:by|per|of net)\b)", re.IGNORECASE
 )
@@ -35,6 +35,8 @@ class Section:
         if self._label is None:
             return False
         outdented = self._indented and label is not None and not self._is_indented(label) and not _TOTAL.match(name)
+        if name.lower().startswith("net cash"):  # it sums up more than the section just above
+            return True
         return self._totalled or outdented or bool(_OF_ITEMS.search(self.name) and _RESULT.match(name))
 
     def add(self, name: str, label: Cell) -> None:

@@ -24,11 +24,15 @@ _SCALE = re.compile(
     re.VERBOSE,
 )
 _SHARE_SCALE = re.compile(
-    rf"(?<!and )(?<!per )\bshares?(?: (?:amounts|data|counts?))?,? (?:which )?(?:are )?(?:\w+ed )?in ({_LONG})s|"
+    rf"(?<!dollars and )(?<!amounts and )(?<!\$ and )(?<!per )"
+    r"\bshares?(?: (?:amounts|data|counts?))?,? (?:which )?(?:are )?"
+    rf"(?:\w+ed )?in ({_LONG})s|"
     rf"({_LONG})s of shares",
     re.IGNORECASE,
 )
-_EXCEPT_SHARES = re.compile(r"except.*(?<!per )(?<!per-)(?<!per common )\b(?:share|unit|stock)s?\b", re.IGNORECASE)
+_EXCEPT_SHARES = re.compile(
+    r"except.{0,150}(?<!per )(?<!per-)(?<!per common )\b(?:share|unit|stock)s?\b", re.IGNORECASE
+)
 _CURRENCY_NAMES = {
     "canadian dollar": "CAD", "australian dollar": "AUD", "hong kong dollar": "HKD", "singapore dollar": "SGD",
     "new zealand dollar": "NZD", "dollar": "USD", "euro": "EUR", "sterling": "GBP", "yen": "JPY", "renminbi": "CNY",
@@ -48,7 +52,8 @@ _TRAILING_NOTE = re.compile(
     rf"(?: - USD \(\$\).*|(?:,? (?:\$|shares)? ?in {_LONG}s)+| (?:{CURRENCY}) ?(?:{_LONG}s?|{_SHORT}|{_ZEROS}|shares))$"
 )
 _CLUTTER = re.compile(
-    rf"(?<=\S)(?:\s?{FOOTNOTE})+(?=\s|$)|^{FOOTNOTE}$|\(?\b(?i:(?:un)?audited)\b\)?|.*\[(?:Abstract|Line Items|Roll Forward)\]$"
+    rf"(?<=\S)(?:\s?{FOOTNOTE})+(?=\s|$)|^{FOOTNOTE}$|\(?\b(?i:(?:un)?audited)\b\)?|"
+    r"^.*\[(?:Abstract|Line Items|Roll Forward)\]$"
 )
 _RUN_TOGETHER = re.compile(rf"(?<=[a-z])(?=[A-Z])(?=(?i:{MONTH})\b)|(?<=\d,)(?=(?:19|20)\d\d\b)")
 
@@ -77,7 +82,7 @@ def units_in(text: str) -> Units:
 
 
 def units_in_prose(text: str) -> Units:
-    """In a sentence, only "in millions" or a note in brackets speaks of the table: "tonnes per £m of sales" does not."""
+    """In a sentence, only "in millions" or a note in brackets speaks of the table: "tonnes per £m" does not."""
     return units_in(text if re.search(rf"(?i:\bin) (?:\S+ )?{_LONG}s", text) else " ".join(_BRACKETED.findall(text)))
 
 

@@ -37,7 +37,8 @@ _PLACEHOLDER = re.compile(
     rf"(?:{CURRENCY})?\s?(?:[-—]+|n\.?/?[am]\.?|nil|none|null|nan|-?inf|\*+|#\S+)\s?%?", re.IGNORECASE
 )
 _PERIOD_WORD = re.compile(
-    rf"(?<![\d,.$])(?:19|20)\d\d(?!\d)|\b(?:{MONTH}|q[1-4]|[1-4]q|h[12]|fy|ytd|fiscal|quarters?|ended|ending|as (?:of|at))"
+    rf"(?<![\d,.$])(?:19|20)\d\d(?!\d)|"
+    rf"\b(?:{MONTH}|q[1-4]|[1-4]q|h[12]|fy|ytd|fiscal|quarters?|ended|ending|as (?:of|at))"
     r"(?![a-z])|\b\d{1,2}[/.-]\d{1,2}[/.-]\d\d\b|^(?:\w+[ -](?:months|weeks)|(?:full[ -])?years?)$",
     re.IGNORECASE,
 )

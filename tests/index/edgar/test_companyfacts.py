@@ -61,7 +61,8 @@ def test_quarters_year_to_date_and_the_derived_fourth_quarter():
     ]
     assert sentences(Revenues=rows) == [
         "revenue in fiscal 2023 (year ended September 30, 2023) was $99.",
-        "revenue in Q4 fiscal 2023 (three months ended September 30, 2023) was $29, derived from the year-to-date totals.",
+        "revenue in Q4 fiscal 2023 (three months ended September 30, 2023) was $29, "
+        "derived from the year-to-date totals.",
         "revenue in the first nine months of fiscal 2023 (nine months ended June 30, 2023) was $70.",
         "revenue in Q3 fiscal 2023 (three months ended June 30, 2023) was $25.",
     ]

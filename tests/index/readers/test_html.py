@@ -19,7 +19,8 @@ def test_keeps_the_article_with_its_title_and_date():
 
 
 def test_cites_source_lines():
-    page = "<p>Sales\nrose <b>4%</b>.\n<!-- a\nnote -->Costs &amp; fees fell.</p>\n<p hidden>Old\ntext.</p><p>The end came.</p>"
+    page = "<p>Sales\nrose <b>4%</b>.\n<!-- a\nnote -->Costs &amp; fees fell.</p>\n"
+    page += "<p hidden>Old\ntext.</p><p>The end came.</p>"
     assert [(p.line, p.text) for p in passages("a.html", page)] == [
         (1, "Sales rose 4%."),
         (4, "Costs & fees fell."),

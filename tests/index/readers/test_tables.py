@@ -43,6 +43,8 @@ def test_reads_a_cell(text, value):
         ("(In thousands, except share and per share data)", Units(1e3, "", 1.0, True)),
         ("(In millions, except per share data)", Units(1e6, "", None, True)),
         ("Income - USD ($) shares in Thousands, $ in Millions", Units(1e6, "USD", 1e3)),
+        ("(income in millions and shares in thousands)", Units(1e6, "", 1e3)),
+        ("(dollars and shares in millions)", Units(1e6, "USD")),
         ("Loans over $5 million", Units()),
         ("Dollar General in Europe", Units()),
     ],
@@ -183,10 +185,20 @@ def test_an_unstated_scale_comes_from_the_same_figures_elsewhere():
     assert values(source) == [("Cash", 78.8e6, "USD"), ("Cash", 59.3e6, "USD")]
 
 
+def test_a_second_table_shares_the_introduction_of_the_first():
+    source = "Debt was as follows (in millions):\n\n| 2023 |\n| Bonds | $5 |\n\n| 2022 |\n| Bonds | $4 |"
+    assert values(source) == [("Bonds", 5e6, "USD"), ("Bonds", 4e6, "USD")]
+
+
+def test_a_note_on_a_section_beats_the_tables():
+    table = "| (dollars in millions) | 2023 |\n| Sales | $5 |\n| Shares used (000s): |\n| Basic | 443 |"
+    assert values(table)[1] == ("Shares used, Basic", 443e3, "shares")
+
+
 def test_no_reading_where_the_scale_is_in_doubt():
     scaled = "| (in millions) | 2023 | 2022 |\n| Sales | $5 | $4 |\n\nMore follows.\n\n" * 3
     last = passages("a.md", scaled + "| 2023 | 2022 |\n| Rent | $12 | $11 |")[-1]
-    assert (last.text, last.readings) == ("Rent: $12 (2023); $11 (2022)", ())
+    assert (last.text, last.readings) == ("Rent: $12 [scale not stated] (2023); $11 [scale not stated] (2022)", ())
 
 
 def test_a_wide_row_is_split_with_its_label_repeated():

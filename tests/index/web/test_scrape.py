@@ -159,7 +159,8 @@ def test_content_cannot_lead_to_another_private_server(site):
     with serving() as other:
         site.pages = {
             "/moved": Reply(status=302, headers={"Location": other.url}),
-            "/feed": f'<rss version="2.0"><channel><item><title>Tea is up</title><link>{other.url}/a</link></item></channel></rss>',
+            "/feed": f'<rss version="2.0"><channel><item><title>Tea is up</title>'
+            f"<link>{other.url}/a</link></item></channel></rss>",
             "/robots.txt": f"Sitemap: {other.url}/sitemap.xml",
             "/": page(other.url),
         }
