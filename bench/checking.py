@@ -77,9 +77,8 @@ def main() -> None:
         completions = [seconds(partial(completer.complete, lead, None, True)) for lead in leads]
         library.store.close()
     for name, waits in (("Check a claim", checks), ("Complete a figure", completions)):
-        print(
-            f"{name:28} mean {1000 * statistics.mean(waits):6.1f} ms   p90 {1000 * statistics.quantiles(waits, n=10)[8]:6.1f} ms"
-        )
+        mean, p90 = 1000 * statistics.mean(waits), 1000 * statistics.quantiles(waits, n=10)[8]
+        print(f"{name:28} mean {mean:6.1f} ms   p90 {p90:6.1f} ms")
     print(f"{f'Check {arguments.pages} pages':28} {first:.1f} s, with loading the NLI model   {dict(verdicts)}")
     print(f"{'The same, one sentence added':28} {1000 * again:.0f} ms")
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from truenib.index.figures.periods import NO_PERIOD, Period
-from truenib.index.figures.tokens import Kind, Token, tokenize
+from truenib.index.figures.tokens import CONTRASTS, Kind, Token, tokenize
 
 _COMPARING = frozenset({"from", "versus", "vs", "compared", "against", "than", "over", "since", "above", "below"})
+_OPENING = 4  # tokens
 _ASIDES = frozenset({"due", "driven", "which", "reflecting", "because", "despite", "while", "but", "primarily"})
 
 
@@ -31,7 +32,10 @@ def periods_of_figures(tokens: list[Token], places: list[int], is_base: list[boo
     periods: list[Period] = []
     current = NO_PERIOD
     for nth, place in enumerate(places):
-        earlier = [p for p in main if p < place and p not in trailing]
+        contrast = max((p for p in range(place) if tokens[p].word in CONTRASTS), default=-1)
+        if nth == 0 or contrast > places[nth - 1]:  # only a period that opens the sentence holds for all of it
+            current = general if main and main[0] <= _OPENING else NO_PERIOD
+        earlier = [p for p in main if contrast < p < place and p not in trailing]
         aside = next((p for p in range(place, len(tokens)) if tokens[p].word in _ASIDES), len(tokens))
         later = [p for p in main if place < p < aside]
         own = trailing[nth]

@@ -8,6 +8,7 @@ from typing import Literal
 PERCENT = "%"
 POINTS = "points"  # percentage points; a basis point is 0.01 of one
 TIMES = "times"
+SHARES = "shares"
 
 Bound = Literal["", "about", "over", "under"]
 RangeEnd = Literal["", "low", "high"]
@@ -17,7 +18,7 @@ RangeEnd = Literal["", "low", "high"]
 class Figure:
     value: float  # the size, with its scale applied; prose often carries the sign in words ("a loss of")
     step: float  # what one unit of the last printed digit is worth
-    unit: str  # an ISO currency code, PERCENT, POINTS, TIMES, or "" for a count
+    unit: str  # an ISO currency code, PERCENT, POINTS, TIMES, SHARES, or "" for a count
     start: int = 0
     end: int = 0
     negative: bool = False
@@ -32,11 +33,12 @@ class Figure:
     @property
     def kind(self) -> str:
         """Figures of different kinds never stand for each other."""
-        return "money" if self.is_money else self.unit
+        return "money" if self.is_money else "" if self.unit == SHARES else self.unit
 
     def agrees_with(self, other: Figure) -> bool:
         """In one unit, as far as both name one, and equal in size."""
-        if self.unit != other.unit and not any(a.is_money and not b.unit for a, b in ((self, other), (other, self))):
+        unnamed = any(not a.unit and b.kind in ("money", "") for a, b in ((self, other), (other, self)))
+        if self.unit != other.unit and not unnamed:
             return False
         return self.same_size(other)
 

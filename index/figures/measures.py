@@ -97,7 +97,7 @@ MEASURES = (
     _measure("current assets", "AssetsCurrent CurrentAssets"),
     _measure("current liabilities", "LiabilitiesCurrent CurrentLiabilities"),
     _measure(
-        "shareholders' equity, stockholders' equity, shareowners' equity, equity, book value",
+        "shareholders' equity, stockholders' equity, shareowners' equity, equity",
         "StockholdersEquity EquityAttributableToOwnersOfParent Equity",
     ),
     _measure("long-term debt", "LongTermDebt LongTermDebtNoncurrent LongtermBorrowings"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import Enum, auto
 
-from truenib.index.figures.tokens import Kind, Token
+from truenib.index.figures.tokens import CONTRASTS, Kind, Token
 
 DIRECTIONS = {Kind.UP: 1, Kind.DOWN: -1}
 _COMPARING = frozenset({"from", "versus", "vs", "compared", "against"})
@@ -42,7 +42,9 @@ def role_of(lead: tuple[str, ...], clause: list[Token], right: list[Token], inhe
 
 
 def is_forecast(earlier: list[Token], right: list[Token]) -> bool:
-    for place, token in enumerate(earlier):
+    for place, token in reversed(list(enumerate(earlier))):
+        if token.word in CONTRASTS or token.word in ("was", "were"):
+            break
         if token.kind is Kind.FORECAST:
             words = {other.word for other in earlier[max(0, place - 5) : place]}
             if not words & {"than", "above", "exceeded", "exceeding", "ahead", "beat"}:  # these report what happened

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from truenib.index.figures.attribution import paired_lists, periods_of_figures
-from truenib.index.figures.figure import Figure
+from truenib.index.figures.figure import PERCENT, Figure
 from truenib.index.figures.finding import find_figures
 from truenib.index.figures.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
 from truenib.index.figures.periods import Period
@@ -90,7 +90,8 @@ def _read(sentence: str, figures: tuple[Figure, ...]) -> tuple[Statement, ...]:
             statements[nth] = _of_measure(statements[nth], tokens[measure], [tokens[other] for other in measures])
     periods = periods_of_figures(tokens, places, [s.role is Role.BASE for s in statements])
     taken = {term for statement in statements for term in statement.phrase}
-    subjects = list(accumulate(not statement.continues for statement in statements))
+    ties = ("to", "or", "(", "by", "and")
+    subjects = list(accumulate(not s.continues or (s.role is Role.LEVEL and s.lead[0] not in ties) for s in statements))
     return tuple(
         replace(
             statement,
@@ -157,6 +158,8 @@ def _read_one(
     has_no_subject = not names_itself and not any(token.terms for token in clause)
     continues = before is not None and has_no_subject
     named = next((t for t in reversed(clause) if t.measure), None) or next((t for t in right[:4] if t.measure), None)
+    if named in right and figure.unit == PERCENT and right[0].word == "of":  # "80% of assets" is no figure for assets
+        named = None
     if named and named in right and before and not has(clause, Kind.UP, Kind.DOWN):
         continues = False  # "$5 million in revenue and $1 million in profit"
     inherited = before if continues else None

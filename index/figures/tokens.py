@@ -55,6 +55,7 @@ _WORD = re.compile(
     re.IGNORECASE,
 )
 _NAMING_YEAR = re.compile(r"(?<=Act of )|(?<=otes due )|\d{4} (?:[A-Z]\w+ ){0,3}(?:Plan|Notes|Program|Act|Facility)\b")
+CONTRASTS = frozenset({"while", "whereas", "but", "although", "despite", "yet", ";"})  # these open a new matter
 _SUBJECTS = frozenset({"it", "we", "they", "company", "firm", "group", "also"})
 
 
@@ -101,6 +102,8 @@ def _add_words(text: str, start: int, end: int, tokens: list[Token]) -> None:
     for match in _WORD.finditer(text, start, end):
         word = re.sub(r"['’]s$", "", match[0].lower()).replace("non gaap", "non-gaap")
         kind = Kind.PER_SHARE if word.endswith((" share", "-share")) else _KINDS.get(word)
+        if word in ("up", "adjusted") and text.startswith(" to ", match.end()):
+            kind = Kind.FILLER
         terms = () if kind else tuple(terms_of(word))
         if kind is None:
             kind = Kind.CONTENT if terms and not word.endswith("ly") else Kind.FILLER

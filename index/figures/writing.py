@@ -76,6 +76,8 @@ def _scale_and_decimals(figure: Figure, style: Style | None) -> tuple[float, int
     if figure.value < _SMALLEST_SCALED or figure.unit in (PERCENT, TIMES):
         return 1.0, _decimals_known(figure, 1)
     natural = 1000.0 ** min(4, int(math.log10(figure.value) // 3)) if figure.value >= 1e6 else 1.0
+    if natural == 1 and figure.step == 1e3:  # three noughts would claim more than the source knows
+        natural = 1e3
     if style and style.figure.scale >= 1:
         scale = style.figure.scale
         # A draft that says "$2,806 million" counts in millions; one that says "$280 million" would go on to billions.
@@ -106,7 +108,7 @@ def _written(figure: Figure, scale: float, decimals: int, style: Style | None) -
         digits += house[round(math.log10(scale) / 3) - 1]
     if style and style.prefix and style.figure.unit == figure.unit:
         return style.prefix + digits
-    return _SIGNS.get(figure.unit, f"{figure.unit} " if figure.unit else "") + digits
+    return _SIGNS.get(figure.unit, f"{figure.unit} " if figure.is_money else "") + digits
 
 
 def rounded_like(figure: Figure, written: Figure) -> Figure:

@@ -58,7 +58,11 @@ class CandidateFinder:
     def find(self, claim: Claim, exclude_uri: str | None) -> list[list[Candidate]]:
         """By passage, the best match first."""
         best = self._retriever.passages(claim, exclude_uri, 4 * PASSAGES)
-        found = {number: self._in_passage(number) for number in islice(filter(self._in_passage, best), PASSAGES)}
+        kind = None if claim.is_open else claim.statement.figure.kind
+        fitting = (
+            n for n in best if any(kind in (None, c.figure.kind) or not c.figure.unit for c in self._in_passage(n))
+        )
+        found = {number: self._in_passage(number) for number in islice(fitting, PASSAGES)}
         # Those with the same digits come last: a wrong figure is often copied from somewhere else in the source.
         same_digits = self._retriever.passages(claim, exclude_uri, 10, by_digits=True)
         return list((found | {number: self._in_passage(number) for number in same_digits}).values())
@@ -79,8 +83,7 @@ class CandidateFinder:
 
 
 def figure_of(reading: Reading) -> Figure:
-    unit = "" if reading.unit == "shares" else reading.unit
-    return Figure(abs(reading.value), reading.step, unit, negative=reading.value < 0, scale=0)
+    return Figure(abs(reading.value), reading.step, reading.unit, negative=reading.value < 0, scale=0)
 
 
 def _in_sentence(hit: Hit, sentence: str, earlier: list[str]) -> Iterator[Candidate]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from truenib.index.figures.figure import PERCENT, POINTS, Figure
+from truenib.index.figures.figure import PERCENT, POINTS, SHARES, Figure
 from truenib.index.figures.periods import Period
 from truenib.index.figures.role import Role
 from truenib.index.figures.statement import FAR, TAKEN, Statement
@@ -159,7 +159,7 @@ class Comparison:
             "lead_2": mine.lead[:2] == theirs.lead[:2],
             "trail_1": bool(mine.trail) and mine.trail[:1] == theirs.trail[:1],
             "trail_2": bool(mine.trail) and mine.trail == theirs.trail,
-            "count": self._claim.is_open and not figure.unit and not candidate.in_table,
+            "count": self._claim.is_open and (figure.unit == SHARES or not (figure.unit or candidate.in_table)),
         }
         return features | _expected_kind(mine, figure) if self._claim.is_open else features
 

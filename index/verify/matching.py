@@ -22,11 +22,10 @@ from truenib.index.verify.rules import bears_out, is_comparable, is_on_occasion,
 
 WEIGHTS_FILE = "match_weights.json"
 # bench/fit_figure_match.py prints what each of these costs and gains.
-SURE_TO_COMPLETE = 0.4
+SURE_TO_COMPLETE = 0.35
 CLEAR_LEAD = 2  # times the probability of the next likeliest figure
 SURE_TO_CONTRADICT = 0.4
-BENEFIT_OF_DOUBT = 0.2  # a source that agrees prevails at this share of the probability of one that does not
-WORTH_SHOWING = 0.02
+BENEFIT_OF_DOUBT = 0.05  # a source that agrees prevails at this share of the probability of one that does not
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,15 +97,17 @@ def weigh(claim: Claim, matches: list[Match], sure: float = SURE_TO_CONTRADICT) 
     agreeing = [match for match in matches if bears_out(match.candidate, written)]
     others = [m for m in matches if not bears_out(m.candidate, written) and is_same_thing(claim, m.candidate)]
     for_it, against = sum(match.probability for match in agreeing), likeliest(others, lead=1)
-    if against and against.probability > sure and for_it < against.probability * BENEFIT_OF_DOUBT:
+    fitting = [match for match in agreeing if is_same_thing(claim, match.candidate)]
+    doubt = max(sum(match.probability for match in fitting), for_it / 4)
+    if against and against.probability > sure and doubt < against.probability * BENEFIT_OF_DOUBT:
         return None, against
     # The more digits agree, the less the words have to.
     coincidence = min(0.1, written.step / (written.value or written.step))
-    fitting = [
+    on_time = [
         m for m in agreeing if not claim.period.conflicts_with(replace(m.candidate.statement.period, months=None))
     ]
-    if fitting and for_it > coincidence * WORTH_SHOWING * 10:
-        return replace(fitting[0], probability=for_it), None
+    if on_time and for_it > coincidence / 5:
+        return replace(on_time[0], probability=for_it), None
     return None, None
 
 

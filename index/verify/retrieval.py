@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from truenib.index.figures.figure import Figure
 from truenib.index.figures.periods import Period
+from truenib.index.figures.statement import FAR
 from truenib.index.search.catalog import Scope
 from truenib.index.search.companies import Company
 from truenib.index.search.fact_index import FactIndex
@@ -77,7 +78,10 @@ def _wanted(claim: Claim, by_digits: bool) -> dict[str, float]:
     """Keyword expressions, and what each is worth."""
     statement = claim.statement
     nearest = sorted(statement.closeness.items(), key=lambda item: -item[1])[:_MOST_TERMS]
-    wanted = {all_of([term]): 0.2 + near for term, near in nearest}
+    far = min(
+        0.3, 3 / max(len(nearest), 1)
+    )  # so that the rest of a long sentence cannot outvote the figure's own words
+    wanted = {all_of([term]): near + far if near > FAR else far for term, near in nearest}
     if statement.measure:
         wanted[any_of(all_of(terms_of(name)) for name in statement.measure.names)] = 2
     if statement.per_share:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from truenib.index.figures.figure import PERCENT, POINTS, Figure
+from truenib.index.figures.figure import PERCENT, POINTS, SHARES, Figure
 from truenib.index.figures.periods import period_of
 from truenib.index.figures.role import Role
 from truenib.index.search.timing import reported_period
@@ -111,4 +111,4 @@ def is_comparable(written: Figure, candidate: Candidate) -> bool:
 
 def _lacks_sign(written: Figure, candidate: Candidate) -> bool:
     """Tables and transcripts often leave the currency out."""
-    return candidate.in_table or bears_out(candidate, written)
+    return candidate.figure.unit != SHARES and (candidate.in_table or bears_out(candidate, written))

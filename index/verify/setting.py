@@ -78,6 +78,12 @@ def walk(text: str, companies: Companies, opening: Setting) -> Iterator[tuple[in
         reached = end
 
 
+def forget_settings() -> None:
+    """Lets go of the companies of an earlier revision of the index."""
+    for remembering in (mentions_in, _under, _after):
+        remembering.cache_clear()
+
+
 @lru_cache(maxsize=32768)
 def mentions_in(sentence: str, companies: Companies) -> list[Mention]:
     mentions = companies.find(sentence)

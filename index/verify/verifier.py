@@ -25,6 +25,7 @@ from truenib.index.verify.matching import (
     weigh,
 )
 from truenib.index.verify.rules import bears_out
+from truenib.index.verify.setting import forget_settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,7 @@ class Verifier:
     """Good for one revision of the index."""
 
     def __init__(self, index: FactIndex) -> None:
+        forget_settings()
         self.index, self.companies = index, index.companies
         self._matcher = Matcher(index)
         self._filings = Filings(index, self._matcher.retriever.is_tagged)
@@ -198,7 +200,7 @@ def _contradicted(
     claim: Claim, right: Figure, hits: tuple[Hit, ...], other_period: Hit | None = None, is_derived: bool = False
 ) -> Finding:
     written, facts = claim.statement.figure, tuple(hit.fact for hit in hits)
-    right = replace(right, unit=right.unit or written.unit)
+    right = replace(right, unit=right.unit if right.kind else written.unit)
     style = style_of(written, claim.sentence)
     fix = write(rounded_like(right, written) if is_derived and not right.is_money else right, style)
     if right.negative and (

@@ -17,7 +17,7 @@ from truenib.index.figures.statement import Statement
 from truenib.index.figures.writing import Style, can_be_model, spellings, style_of, write
 from truenib.server.assistant.evidence import evidence_of
 from truenib.server.assistant.library import Library
-from truenib.server.assistant.markup import prose_of
+from truenib.server.assistant.markup import in_prose, prose_of
 
 if TYPE_CHECKING:
     from truenib.index.verify.verifier import Answer, Verifier
@@ -85,9 +85,10 @@ def _context(before: str) -> tuple[str, str, str]:
     cut = max(0, len(before) - _LOOK_BACK)
     if cut and (line_end := before.find("\n", cut, len(before) - _CUE_LENGTH)) >= 0:
         cut = line_end
+    fence = "```" if cut and before.startswith("\n", cut) and not in_prose(before, cut + 1) else ""
     starts = {0, before.rfind("\n# ", 0, cut) + 1, before.rfind("\n#", 0, cut) + 1} if cut else set()
     headings = "".join(before[start : start + 200].partition("\n")[0] + "\n\n" for start in sorted(starts))
-    lead, begun = split_begun_figure(headings.replace("---\n", "") + before[cut:])
+    lead, begun = split_begun_figure(headings.replace("---\n", "") + fence + before[cut:])
     space = "" if begun or lead[-1:] in " \n(-–*~" else " "
     return prose_of(lead + space), begun, space
 
