@@ -18,7 +18,11 @@ from truenib.index.readers.passages import document_of, items_of
 __all__ = ["LARGEST_FILE", "MAIL_SUFFIXES", "SUFFIXES", "Paragraph", "read_bytes", "read_file", "read_prose", "walk"]
 
 _NOT_DOCUMENTS = (".", "~$", "__MACOSX", "node_modules")  # "~$" begins Office's lock files
-_COMPANYFACTS = re.compile(rb'\s*\{\s*"(?:cik|entityName)"')
+# Folders are full of JSON and XML that is nobody's document.
+_OPENINGS = {
+    ".json": re.compile(rb'"(?:cik|entityName|us-gaap|ifrs-full|dei)"'),
+    ".xml": re.compile(rb"<(?:rss|feed|rdf:RDF)\b"),
+}
 
 
 def read_file(path: Path) -> Document:
@@ -27,7 +31,8 @@ def read_file(path: Path) -> Document:
 
 def read_bytes(name: str, data: bytes, uri: str | None = None) -> Document:
     """Reads an upload or a download. The name only gives the format and, failing another, the title."""
-    return document_of(content_of(name, data), uri or f"upload:{quote(name)}", PurePath(name).stem)
+    with naming_damage(PurePath(name).suffix):
+        return document_of(content_of(name, data), uri or f"upload:{quote(name)}", PurePath(name).stem)
 
 
 def read_prose(path: Path, tables: bool = False) -> list[Paragraph]:
@@ -57,21 +62,17 @@ def walk(path: Path, suffixes: Set[str] = SUFFIXES) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if not name.startswith(_NOT_DOCUMENTS))
         for name in sorted(names):
             file = Path(folder, name)
-            if not name.startswith(_NOT_DOCUMENTS) and file.suffix.lower() in suffixes and not _is_other_json(file):
+            if not name.startswith(_NOT_DOCUMENTS) and file.suffix.lower() in suffixes and not _is_other_data(file):
                 yield file
     yield from (Path(error.filename) for error in unlisted)
 
 
-def _is_other_json(file: Path) -> bool:
-    """Folders are full of JSON that is nobody's document."""
-    if file.suffix.lower() != ".json":
+def _is_other_data(file: Path) -> bool:
+    opening = _OPENINGS.get(file.suffix.lower())
+    if opening is None or not file.is_file() or not os.access(file, os.R_OK):
         return False
-    try:
-        _check_file(file, LARGEST_FILE)
-        with file.open("rb") as stream:
-            return not _COMPANYFACTS.match(stream.read(200).removeprefix(b"\xef\xbb\xbf"))
-    except SourceError:
-        return False
+    with file.open("rb") as stream:
+        return not opening.search(stream.read(1000).replace(b"\0", b""))  # without NULs, UTF-16 reads as ASCII
 
 
 def _contents(path: Path) -> bytes:

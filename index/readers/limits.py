@@ -19,6 +19,7 @@ MOST_PASSAGES = 500_000
 MOST_PIXELS = 80_000_000
 OCR_SECONDS_PER_PAGE = 120
 
+_HIGHEST_COMPRESSION = 200
 _OLD_OFFICE_MAGIC = bytes.fromhex("d0cf11e0a1b11ae1")
 
 
@@ -43,4 +44,6 @@ def office_package(data: bytes) -> io.BytesIO:
     # zipfile never reads more than an entry declares, so the declared sizes bound the work.
     if len(entries) > MOST_ZIP_ENTRIES or sum(entry.file_size for entry in entries) > LARGEST_UNPACKED:
         raise SourceError(f"it unpacks to more than the limit of {LARGEST_UNPACKED // MEGABYTE} MB (a zip bomb?)")
+    if any(entry.file_size > max(20 * MEGABYTE, _HIGHEST_COMPRESSION * entry.compress_size) for entry in entries):
+        raise SourceError(f"a part of it unpacks to over {_HIGHEST_COMPRESSION} times its size (a zip bomb?)")
     return package

@@ -104,7 +104,8 @@ class _Crawl:
         try:
             # A browser shows no line numbers.
             content = replace(content, blocks=unlined(content.blocks))
-            return Scraped(document_of(content, response.url, name.stem or _site(response.url)), validators)
+            with naming_damage("web"):
+                return Scraped(document_of(content, response.url, name.stem or _site(response.url)), validators)
         except SourceError as error:
             # A page of nothing but links is no failure of a crawl.
             return Failed(response.url, str(error), visit.linked or bool(self._queue))
@@ -126,7 +127,7 @@ class _Crawl:
         if is_index:
             links = links[: self._sitemaps_left]
             self._sitemaps_left -= len(links)
-            self._enqueue(links, visit.depth, optional=True)
+            self._enqueue(links, visit.depth, visit.optional)
         elif pages := self._on_site(links):
             self._enqueue(pages, visit.depth)
         else:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from truenib.index.readers.tables.columns import Column
 from truenib.index.readers.tables.units import Units, units_in
-from truenib.index.readers.tables.values import SCALE_WORDS, SIGNS, Value, with_unit
+from truenib.index.readers.tables.values import SCALE_WORDS, SIGNS, Value, is_period, with_unit
 
 _KINDS = {
     "percent": r"^%|(?<!\d)%\)?$|\(%|% (?:of|change|growth|inc|var)|\bpercent(?:age)?\b|\bpct\b",
@@ -28,6 +28,7 @@ _KIND_PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in 
 # "Common stock, $0.01 par value per share" and "Dividends ($0.50 per share)" label ordinary amounts.
 _QUOTED_TERMS = re.compile(r"\([^()]*\d[^()]*\)|[,;:–—-]? ?(?:[$€£] ?[\d.]|(?:no )?par value).*", re.IGNORECASE)
 _WORKINGS = re.compile(r"\b(?:used|for|numerator|denominator)\b", re.IGNORECASE)  # "Net income for basic EPS"
+_MOST_DOLLARS = 1e13
 _MOST_SHARES = 5e10
 
 
@@ -51,10 +52,30 @@ def kind_of(words: str) -> str:
     return next((kind for kind, pattern in _KIND_PATTERNS.items() if pattern.search(words)), "")
 
 
+def units_of_part(columns: list[Column], captions: list[str], inherited: Units) -> Units:
+    dollars = max((abs(v.number) for column in columns for v in column.values if v.sign == "$"), default=0)
+    if (inherited.scale or 1) > 1 and dollars * (inherited.scale or 1) > _MOST_DOLLARS:
+        inherited = replace(inherited, scale=None)  # a note from further up cannot be meant for this table
+    elif inherited.scale is None and any(units_in(heading).scale for c in columns for heading in c.headings):
+        inherited = replace(inherited, scale=1.0)  # the columns that have a scale say so
+    for caption in captions:
+        inherited = units_in(caption).over(inherited)
+    return inherited
+
+
+def amounts_of(columns: list[Column], units: Units) -> list[ColumnAmounts]:
+    """Some statements print the currency under the first of their periods only."""
+    signs = {sign for column in columns if is_period(column.heading) for sign in column.signs}
+    shared = min(signs) if len(signs) == 1 else ""
+    return [
+        ColumnAmounts(column, units, shared if flag else "") for column, flag in zip(columns, periodic, strict=True)
+    ]
+
+
 class ColumnAmounts:
     """Reads one column from top to bottom. Statements print "$" and "%" on its first row and imply them below."""
 
-    def __init__(self, column: Column, table: Units, sign: str = "") -> None:
+    def __init__(self, column: Column, table: Units, sign: str) -> None:
         """`sign` is the currency of the neighbouring periods, for a column that prints none."""
         own = Units()
         for heading in column.headings:

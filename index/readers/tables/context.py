@@ -56,7 +56,7 @@ def contexts_of(blocks: list[Block]) -> dict[int, Context]:
             if _FOR_ALL_TABLES.search(block.text) and units_in_prose(block.text).scale:
                 otherwise = units_in_prose(block.text)
         elif stated[number]:
-            contexts[number] = replace(own[number], units=own[number].units.over(otherwise).over(Units(1.0)))
+            contexts[number] = replace(own[number], units=own[number].units.over(otherwise))
         else:
             context = own[number]
             # After "The following tables show", the second shares the first one's introduction.

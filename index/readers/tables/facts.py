@@ -5,20 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import compress
 
 from truenib.index.document import Passage, Reading
 from truenib.index.fact import LONGEST_FACT
 from truenib.index.readers.blocks import Paragraph, Row, Table
 from truenib.index.readers.pieces import pieces
-from truenib.index.readers.tables.amounts import ColumnAmounts
+from truenib.index.readers.tables.amounts import amounts_of, units_of_part
 from truenib.index.readers.tables.cells import joined
 from truenib.index.readers.tables.columns import Columns
 from truenib.index.readers.tables.context import Context, sole_period
 from truenib.index.readers.tables.headings import read_header
 from truenib.index.readers.tables.parts import Part, has_values, parts_of
 from truenib.index.readers.tables.sections import Section
-from truenib.index.readers.tables.units import Units, is_note, units_in, wording
+from truenib.index.readers.tables.units import Units, is_note, wording
 from truenib.index.readers.tables.values import SCALE_WORDS, is_period, is_placeholder, mentions_period, value_of
 
 _NO_TITLE = re.compile(
@@ -34,7 +33,6 @@ _ABOUT_ROW_ABOVE = re.compile(
 )
 _NO_SECTION = re.compile(r"(?:less|plus|add|deduct|minus):?|\(.*\)", re.IGNORECASE)
 _REMARK = re.compile(r": \S|\.$|[$€£]\d|\d%|\b\d{1,3} [a-z]")
-_MOST_DOLLARS = 1e13
 _LONGEST_LABEL = 200
 _LONGEST_HEADING = 120
 
@@ -65,18 +63,9 @@ class _PartWriter:
         self._table, self._body = table, part.body
         self._columns = Columns(part, table.layout)
         captions = read_header(part.header, self._columns)
-        self.units = context.units
-        for caption in captions:
-            self.units = units_in(caption).over(self.units)
-        if not any(units_in(text).scale for text in captions) and _is_too_large(self._columns, self.units):
-            self.units = replace(self.units, scale=None)
+        self.units = units_of_part(self._columns.all, captions, context.units)
         self._headings = [column.heading[-_LONGEST_HEADING:] for column in self._columns.all]
-        periodic = [is_period(heading) for heading in self._headings]
-        signs = {sign for column in compress(self._columns.all, periodic) for sign in column.signs}
-        self._amounts = [
-            ColumnAmounts(column, self.units, min(signs) if is_periodic and len(signs) == 1 else "")
-            for column, is_periodic in zip(self._columns.all, periodic, strict=True)
-        ]
+        self._amounts = amounts_of(self._columns.all, self.units)
         amounts = (heading for heading, c in zip(self._headings, self._columns.all, strict=True) if c.holds_amounts)
         self._dated = any(map(mentions_period, amounts))
         periods = [caption for caption in captions if is_period(caption)] or map(sole_period, captions)
@@ -185,12 +174,6 @@ class _PartWriter:
         """The values as printed, with what is known of the table as a whole."""
         values = " | ".join(cell.text for cell in row.cells[1:])
         return [_Entry(f"{values} ({note})" if has_values(row) and (note := _describe(self.units)) else values)]
-
-
-def _is_too_large(columns: Columns, units: Units) -> bool:
-    """A scale taken from further up cannot be this table's if it makes for more dollars than any company has."""
-    dollars = (abs(value.number) for column in columns.all if "$" in column.signs for value in column.values)
-    return (units.scale or 1) > 1 and max(dollars, default=0) * (units.scale or 1) > _MOST_DOLLARS
 
 
 def _describe(units: Units) -> str:

@@ -24,7 +24,7 @@ class ScaleEvidence:
             if isinstance(block, Paragraph):
                 for figure in (figure for text in _MONEY.findall(block.text) for figure in find_figures(text)):
                     # "$5,185" in a note to the accounts may itself be in thousands.
-                    if figure.value >= max(100 * figure.step, 1e5):
+                    if figure.value >= max(100 * figure.step, 1e6):
                         self._in_prose[figure.step].add(round(figure.value / figure.step))
             elif scale := stated[number]:
                 for printed in _distinctive_numbers(block):

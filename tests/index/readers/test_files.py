@@ -63,13 +63,14 @@ def test_a_bad_file_is_refused_with_its_cause(name, content, cause):
         passages(name, content)
 
 
-def test_a_zip_bomb_is_refused():
+@pytest.mark.parametrize(("size", "level"), [(LARGEST_UNPACKED, 1), (30 * MEGABYTE, 9)])
+def test_a_zip_bomb_is_refused(size, level):
     bomb = io.BytesIO()
     with (
-        zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=level) as archive,
         archive.open("a.xml", "w") as part,
     ):
-        for _ in range(LARGEST_UNPACKED // MEGABYTE + 1):
+        for _ in range(size // MEGABYTE + 1):
             part.write(bytes(MEGABYTE))
     with pytest.raises(SourceError, match="zip bomb"):
         passages("a.docx", bomb.getvalue())

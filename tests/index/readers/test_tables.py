@@ -195,6 +195,16 @@ def test_a_note_on_a_section_beats_the_tables():
     assert values(table)[1] == ("Shares used, Basic", 443e3, "shares")
 
 
+def test_an_unstated_scale_comes_from_rounded_figures_in_the_text():
+    source = "Sales were $272.0 million and $452.6 million.\n\nSee.\n\n| 2023 | 2022 |\n| Sales | $272,033 | 452,551 |"
+    assert values(source) == [("Sales", 272_033e3, "USD"), ("Sales", 452_551e3, "USD")]
+
+
+def test_billions_of_shares_do_not_put_the_scale_in_doubt():
+    source = "(In millions, shares in thousands)\n\n| 2023 |\n| Sales | $394,328 |\n| Diluted shares | 16,325,819 |"
+    assert values(source) == [("Sales", 394_328e6, "USD"), ("Diluted shares", 16_325_819e3, "shares")]
+
+
 def test_no_reading_where_the_scale_is_in_doubt():
     scaled = "| (in millions) | 2023 | 2022 |\n| Sales | $5 | $4 |\n\nMore follows.\n\n" * 3
     last = passages("a.md", scaled + "| 2023 | 2022 |\n| Rent | $12 | $11 |")[-1]

@@ -1,11 +1,14 @@
 """Names are resolved by a stand-in here, and the only connections go to the tests' own server."""
 
 import socket
+import ssl
 
 import pytest
+import trustme
 
+from support.sites import serving
 from truenib.index.document import SourceError
-from truenib.index.web import Manners, scrape
+from truenib.index.web import Manners, fetching, scrape
 from truenib.index.web.guard import Guard, is_public
 
 PUBLIC = "93.184.0.1"
@@ -72,3 +75,18 @@ def test_connects_to_the_address_that_was_checked(site, answers):
     (result,) = scrape(f"http://intranet.test:{site.server_port}/", manners=Manners(pause=0))
     assert result.document.passages[0].text == "Sales rose 4%."
     assert site.requests[-1].headers["Host"] == f"intranet.test:{site.server_port}"
+
+
+def test_https_checks_the_certificate_against_the_name(answers, monkeypatch):
+    authority = trustme.CA()
+    server, client = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context()
+    authority.issue_cert("intranet.test").configure_cert(server)
+    authority.configure_trust(client)
+    monkeypatch.setattr(fetching, "_certificates", lambda: client)
+    answers += [["127.0.0.1"]] * 5
+    with serving(server) as site:
+        site.pages = {"/": "<p>Sales rose 4%.</p>"}
+        (trusted,) = scrape(f"https://intranet.test:{site.server_port}/", manners=Manners(pause=0))
+        (refused,) = scrape(f"https://other.test:{site.server_port}/", manners=Manners(pause=0))
+    assert trusted.document.passages[0].text == "Sales rose 4%."
+    assert "certificate" in refused.reason
