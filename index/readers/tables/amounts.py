@@ -67,9 +67,7 @@ def amounts_of(columns: list[Column], units: Units) -> list[ColumnAmounts]:
     """Some statements print the currency under the first of their periods only."""
     signs = {sign for column in columns if is_period(column.heading) for sign in column.signs}
     shared = min(signs) if len(signs) == 1 else ""
-    return [
-        ColumnAmounts(column, units, shared if flag else "") for column, flag in zip(columns, periodic, strict=True)
-    ]
+    return [ColumnAmounts(column, units, shared if is_period(column.heading) else "") for column in columns]
 
 
 class ColumnAmounts:
