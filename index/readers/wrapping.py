@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from truenib.index.readers.blocks import Block, Paragraph
 from truenib.index.readers.tables.units import is_note
@@ -19,28 +19,26 @@ _LONGEST_HEADING = 80
 def unwrapped(lines: list[Paragraph]) -> Iterator[Paragraph]:
     """Takes lines that follow each other with no gap, and gives the paragraphs that they make."""
     width = max(len(line.text) for line in lines)
-    first = 0
-    for number in range(1, len(lines) + 1):
-        if number == len(lines) or not _is_wrapped(lines[number - 1].text, lines[number].text, width):
-            yield _joined(lines[first:number])
-            first = number
+    return _joined_where([_is_wrapped(a.text, b.text, width) for a, b in pairwise(lines)], lines)
 
 
 def rejoined(blocks: list[Block]) -> list[Block]:
-    """For formats that mark their paragraphs: there, only a long line that stops mid-sentence was wrapped."""
+    """For formats that mark their paragraphs: there, only a long line that stops mid-sentence betrays wrapping."""
     result: list[Block] = []
-    for _, group in groupby(blocks, lambda block: isinstance(block, Paragraph) and not block.heading and [block.page]):
-        run: list[Paragraph] = []
-        for block in group:
-            if not isinstance(block, Paragraph) or block.heading:
-                result.append(block)
-                continue
-            if run and not _breaks_off(run[-1].text, block.text):
-                result.append(_joined(run))
-                run = []
-            run.append(block)
-        result += [_joined(run)] if run else []
+    for is_prose, group in groupby(blocks, lambda block: isinstance(block, Paragraph) and not block.heading):
+        if not is_prose:
+            result += group
+            continue
+        lines = [block for block in group if isinstance(block, Paragraph)]
+        breaks = [_breaks_off(a.text, b.text) for a, b in pairwise(lines)]
+        wrapped_throughout = sum(breaks) >= max(2, len(lines) / 4)
+        result += unwrapped(lines) if wrapped_throughout else _joined_where(breaks, lines)
     return result
+
+
+def _joined_where(goes_on: list[bool], lines: list[Paragraph]) -> Iterator[Paragraph]:
+    ends = [number for number, joins in enumerate([*goes_on, False], 1) if not joins]
+    return (_joined(lines[start:end]) for start, end in pairwise([0, *ends]))
 
 
 def is_unfinished(line: str) -> bool:
@@ -69,7 +67,8 @@ def _is_wrapped(line: str, following: str, width: int) -> bool:
         return True
     next_word_did_not_fit = len(line) + 1 + len(following.partition(" ")[0]) > 0.8 * width
     capitalised = all(not word[0].islower() or len(word) < 4 for word in line.split())
-    titles = looks_like_heading(line) and (capitalised or (looks_like_heading(following) and len(line) < 60))
+    subtitled = looks_like_heading(following) and len(line) < 60 and len(following) < 0.6 * width
+    titles = looks_like_heading(line) and (capitalised or subtitled)
     return width in _WIDTHS_OF_WRAPPED_TEXT and next_word_did_not_fit and not titles
 
 

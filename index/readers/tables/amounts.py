@@ -82,6 +82,8 @@ class ColumnAmounts:
         self._kind = kind_of(" ".join(column.headings[-1:])) or kind_of(column.heading)
         values, signs = column.values, column.signs
         self._sign = min(signs) if len(signs) == 1 else "" if signs or column.holds_percentages else sign
+        if any(value.scale for value in values):  # "$4.2 million": a list in which each value is written in full
+            self._sign = ""
         decimals = Counter(value.decimals for value in values if not value.percent)
         self._usual_decimals = decimals.most_common(1)[0][0] if decimals else 0
         self._all_small = not self._sign and all(abs(value.number) < 1e3 for value in values)

@@ -18,7 +18,14 @@ from truenib.index.readers.tables.headings import read_header
 from truenib.index.readers.tables.parts import Part, has_values, parts_of
 from truenib.index.readers.tables.sections import Section
 from truenib.index.readers.tables.units import Units, is_note, wording
-from truenib.index.readers.tables.values import SCALE_WORDS, is_period, is_placeholder, mentions_period, value_of
+from truenib.index.readers.tables.values import (
+    SCALE_WORDS,
+    is_period,
+    is_placeholder,
+    mentions_period,
+    value_of,
+    year_of,
+)
 
 _NO_TITLE = re.compile(
     r"^\w+: |^(?:(?:line )?item|name|company|metric|measure|description|category|label|particulars|account|"
@@ -33,6 +40,7 @@ _ABOUT_ROW_ABOVE = re.compile(
 )
 _NO_SECTION = re.compile(r"(?:less|plus|add|deduct|minus):?|\(.*\)", re.IGNORECASE)
 _REMARK = re.compile(r": \S|\.$|[$€£]\d|\d%|\b\d{1,3} [a-z]")
+_NAMES_A_YEAR = re.compile(r"\b(?:year|date|since|founded|established|opened|launched|maturity|expires?)$", re.I)
 _LONGEST_LABEL = 200
 _LONGEST_HEADING = 120
 
@@ -158,6 +166,7 @@ class _PartWriter:
             suffix = f" ({heading})" if heading else ""
             value = value_of(text)
             is_amount = column.holds_amounts and not _IDENTIFIER.search(self._headings[number])
+            is_amount &= not (year_of(text) and _NAMES_A_YEAR.search(label))
             if value is None or not ((is_amount and column.certain) or value.sign or value.percent):
                 yield _Entry(text + suffix)
                 continue
@@ -184,7 +193,7 @@ def _describe(units: Units) -> str:
 def _batches(entries: list[_Entry], room: int) -> Iterator[list[_Entry]]:
     batch: list[_Entry] = []
     used = 0
-    for entry in entries:
+    for entry in filter(lambda entry: entry.text, entries):
         fitted = [entry]
         if len(entry.text) > room:
             fitted = [_Entry(entry.text[start:end]) for start, end in pieces(entry.text, room)]

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from support.documents import passages, readings, texts
@@ -36,6 +38,12 @@ def test_joins_lines_broken_by_hand():
     assert texts("a.html", "<p>Revenue for the whole of the year came to<br>$4.2 million.</p>") == [
         "Revenue for the whole of the year came to $4.2 million."
     ]
+
+
+def test_text_that_is_wrapped_throughout_is_joined_before_capitals_too():
+    story = " ".join(STORY).replace("a town", "New Leith")
+    found = texts("a.html", "<br>".join(textwrap.wrap(story, 41)))
+    assert (" ".join(found), len(found)) == (story, len(STORY))
 
 
 def test_reads_a_table_as_filings_set_it():

@@ -205,6 +205,11 @@ def test_billions_of_shares_do_not_put_the_scale_in_doubt():
     assert values(source) == [("Sales", 394_328e6, "USD"), ("Diluted shares", 16_325_819e3, "shares")]
 
 
+def test_a_list_of_unlike_values_shares_no_currency():
+    table = "| Item | Value |\n|-|-|\n| Founded | 1998 |\n| Sales | $4.2 million |\n| Vans | 12 |"
+    assert values(table) == [("Sales", 4.2e6, "USD"), ("Vans", 12, "")]
+
+
 def test_no_reading_where_the_scale_is_in_doubt():
     scaled = "| (in millions) | 2023 | 2022 |\n| Sales | $5 | $4 |\n\nMore follows.\n\n" * 3
     last = passages("a.md", scaled + "| 2023 | 2022 |\n| Rent | $12 | $11 |")[-1]
