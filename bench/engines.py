@@ -7,8 +7,6 @@ from __future__ import annotations
 
 import argparse
 import asyncio
-import subprocess
-import sys
 import time
 from dataclasses import replace
 from functools import reduce
@@ -28,8 +26,9 @@ CONTEXT = 256
 
 def exported(folder: Path, quantisation: dict | None) -> Engine:
     if not (folder / "openvino_model.xml").exists():
-        call = f"from truenib.model.decoder.prepare_cpu import *; export({DEFAULT_MODEL!r}, {str(folder)!r}, {quantisation})"
-        subprocess.run([sys.executable, "-c", call], check=True, capture_output=True)
+        from truenib.model.decoder.prepare_cpu import export
+
+        export(DEFAULT_MODEL, folder, quantisation)
     return open_engine(folder)
 
 

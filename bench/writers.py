@@ -1,6 +1,6 @@
-"""Writers to fit and measure on: for each, some earlier writing and a later text, read from a folder of public business text.
+"""Writers to fit and measure on: for each, some earlier writing and a later text.
 
-The folder's layout is given in docs/performance.md.
+They come from a folder of public business text, whose layout is in docs/performance.md.
 """
 
 from __future__ import annotations

@@ -57,6 +57,10 @@ class Phrases:
         self.order = order[order < len(order) - LONGEST_MATCH]
         return self
 
+    def last(self, count: int) -> list[int]:
+        tokens: list[int] = self._backwards[:-LONGEST_MATCH][:count][::-1].tolist()
+        return tokens
+
     def continuations(self, context: Ints) -> tuple[Ints, Ints]:
         """For the occurrences that match the end of `context` furthest back: the next token, and how far they match."""
         wanted = context[::-1][:LONGEST_MATCH]

@@ -7,6 +7,7 @@ background and takes over once it has caught up. After a jump or a paste, a shor
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Protocol
 
 from truenib.model.decoder.decoder import Decoder
@@ -16,6 +17,7 @@ from truenib.model.suggest.window import Window
 
 FULL_READ = 352  # tokens in a new window
 LONGEST = 800
+SHORTEST_PREAMBLE = 64
 RENEW_AT = 0.85
 CHARACTERS_PER_TOKEN = 12  # at most, in any text worth predicting
 PIECE = re.compile(r"\S{1,24}")
@@ -26,8 +28,9 @@ class Text(Protocol):
 
 
 class Context:
-    def __init__(self, decoder: Decoder, memory: Memory) -> None:
-        self._decoder, self._memory = decoder, memory
+    def __init__(self, decoder: Decoder, memory: Memory, preamble: Sequence[int] = ()) -> None:
+        """A draft that leaves room is read after the end of `preamble`, which sets the writer's tone."""
+        self._decoder, self._memory, self._preamble = decoder, memory, preamble
         self._longest = min(LONGEST, decoder.positions * 4 // 5)
         self._full_read = min(FULL_READ, self._longest // 2)
         self._quick_read = min(decoder.engine.pace.read, self._full_read)
@@ -45,7 +48,7 @@ class Context:
         if self._successor and not self._follow(self._successor, text, cursor):
             self._successor = None
         if not self._window:
-            self._window = self._new_window(text, cursor, self._full_read)
+            self._window = self._first_window(text, cursor)
         elif not self._follow(self._window, text, cursor):
             self._window = self._new_window(text, cursor, self._quick_read)
         size = len(self._window.tree.tokens)
@@ -79,6 +82,14 @@ class Context:
         size = len(window.tree.tokens)
         enough = window.start == 0 or size >= self._quick_read // 2
         return enough and size <= self._longest and len(window.tree.unread) <= backlog + self._quick_read
+
+    def _first_window(self, text: Text, cursor: int) -> Window:
+        window = self._new_window(text, cursor, self._full_read)
+        room = self._full_read - len(window.tree.tokens)
+        if window.start == 0 and self._preamble and room >= SHORTEST_PREAMBLE:
+            window = Window(self._decoder, self._memory, 0, self._preamble[-room:])
+            window.move(text.between(0, cursor))
+        return window
 
     def _new_window(self, text: Text, cursor: int, tokens: int) -> Window:
         # Counting in words gives the same window whatever the line ends are.

@@ -16,8 +16,8 @@ LONGEST_GUESS = 6
 
 
 class Predictor:
-    def __init__(self, decoder: Decoder, memory: Memory) -> None:
-        self.context = Context(decoder, memory)
+    def __init__(self, decoder: Decoder, memory: Memory, preamble: Sequence[int] = ()) -> None:
+        self.context = Context(decoder, memory, preamble)
         self._pace = decoder.engine.pace
 
     def job_for(self, needs: Sequence[Node]) -> Job | None:

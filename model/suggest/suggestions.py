@@ -15,25 +15,32 @@ Censor = Callable[[str], str]  # gives the part of a suggestion that may be show
 
 BLIND = 0.5
 FIGURE_DUE = 0.25  # words offered where a figure is this likely would only be in its way
-FOREIGN_BITS = 2.6  # per character; English runs at about one
+FOREIGN_BITS = 1.85  # per character; the default model needs about 1 for English, 1.3 for French and 2 for Polish
 LONGEST_PHRASE = 20  # words
 CLAUSE_WORDS = 8  # a phrase this long stops at the next comma
 FINISHED = re.compile(r".*\w[.,;:!?)%]*(?<![ \n])|")
 ALTERNATIVES = 3
+FOLLOWED = 0.4  # a next word this likely may be shown, so it is thought about
 WIDE_FLOOR = 0.002  # when asked, even an unlikely word is better than none
 
 
 @dataclass(frozen=True)
 class Bars:
-    """How likely the first word must be, each further word, and all the further words together."""
+    """How likely a word must be to be shown."""
 
     first: float
-    further: float
-    together: float
+    second: float
 
     @classmethod
     def at(cls, eagerness: float) -> Bars:
-        return cls(first=0.8 - 0.66 * eagerness, further=0.9 - 0.4 * eagerness, together=0.85 - 0.5 * eagerness)
+        return cls(first=0.8 - 0.64 * eagerness, second=0.65 - 0.54 * eagerness)
+
+    def to_start(self, text: str) -> float:
+        return self.first - 0.02 * (min(len(text), 8) - 4)  # a longer word saves more
+
+    def to_add(self, words: int) -> float:
+        """One wrong word means taking all those before it one by one, so the bar rises with their number."""
+        return 1 - (1 - self.second) / words
 
 
 @dataclass
@@ -54,7 +61,7 @@ def confident(window: Window, bars: Bars, censor: Censor) -> Suggestions:
         return result
     result.needs = [lead for chance, lead in outlook.leads if chance > bars.first]
     word = outlook.words[0] if outlook.words else None
-    if word and confidence(window, outlook, word) >= bars.first and _allowed(word.text, censor):
+    if word and confidence(window, outlook, word) >= bars.to_start(word.text) and _allowed(word.text, censor):
         text, result.needs = _lengthen(window, word, censor, bars)
         result.texts = [text] if len(text) > 1 else []  # one character saves nothing
     return result
@@ -90,8 +97,8 @@ def wishes(window: Window, least: float) -> list[tuple[float, Node]]:
             if chance < least or not word.node.known:
                 break
             after = look(window, word.node, "", new_word=True)
-            found += [(chance * share, lead) for share, lead in after.leads if share > 0.4]
-            if not after.words or after.words[0].whole < 0.5:
+            found += [(chance * share, lead) for share, lead in after.leads if share > FOLLOWED]
+            if not after.words or after.words[0].whole < FOLLOWED:
                 break
             word = after.words[0]
             chance *= word.whole
@@ -115,7 +122,7 @@ def _allowed(text: str, censor: Censor) -> bool:
 
 def _lengthen(window: Window, word: Word, censor: Censor, bars: Bars | None) -> tuple[str, list[Node]]:
     """Adds words while they clear the bars or, without bars, to the end of the clause."""
-    text, needs, together = word.text, [], word.whole / word.stem
+    text, needs = word.text, []
     for count in range(1, LONGEST_PHRASE):
         if text[-1] in ".!?" or (text[-1] in ",;:" and count > (CLAUSE_WORDS if bars else 2)):
             break
@@ -125,16 +132,13 @@ def _lengthen(window: Window, word: Word, censor: Censor, bars: Bars | None) -> 
         outlook = look(window, word.node, "", new_word=True, floor=NEGLIGIBLE if bars else WIDE_FLOOR)
         # Unasked, it stops where the likeliest word is not allowed. Asked, it takes the next likeliest.
         best = next((each for each in outlook.words[: 1 if bars else 3] if _allowed(text + each.text, censor)), None)
-        bar = bars.further if bars else best.whole if best else 0
+        bar = bars.to_add(count) if bars else best.whole if best else 0
         if needs := [lead for chance, lead in outlook.leads if chance > bar and not (best and lead is best.node)]:
             break
         if not best or outlook.figure > max(best.stem, FIGURE_DUE):
             break
-        if bars:
-            sure = confidence(window, outlook, best)
-            if sure < bars.further or together * sure < bars.together:
-                break
-            together *= sure * best.whole / best.stem
+        if bars and confidence(window, outlook, best) * word.whole / word.stem < bar:
+            break
         word, text = best, text + best.text
     finished = FINISHED.match(censor(text))
     assert finished

@@ -21,11 +21,12 @@ JUDGED_TOKENS = 24  # so many recent tokens tell how well the model knows the la
 
 
 class Window:
-    def __init__(self, decoder: Decoder, memory: Memory, start: int) -> None:
+    def __init__(self, decoder: Decoder, memory: Memory, start: int, preamble: Sequence[int] = ()) -> None:
         self.decoder, self.memory, self.start = decoder, memory, start
         self.tree = TokenTree(decoder.vocabulary.start_token)
         self.typed = ""  # the word begun at the cursor, with its space; it is not on the spine
-        self._head = ""
+        self._preamble = list(preamble)
+        self._head: str | None = None
         self._settled: tuple[str, list[int]] = ("", [])
         self._phrases = Phrases(np.zeros(0, np.int32))
 
@@ -44,8 +45,9 @@ class Window:
                 self.bits_per_character()  # notes the surprises while their chances are still there
                 self.tree.prune(BACKSPACE_TOKENS)
             self._head = head
-            self.tree.follow(self._encode(head, self.typed))
-            self._phrases = Phrases(self.memory.fold(self.tree.tokens))
+            tokens = self._encode(head, self.typed)
+            self.tree.follow(self._preamble + tokens)
+            self._phrases = Phrases(self.memory.fold([self.tree.spine[0].token, *tokens]))
 
     def remember(self, memory: Memory, forget: bool) -> None:
         self.memory = memory
@@ -68,7 +70,7 @@ class Window:
     def bits_per_character(self) -> float:
         """How much the last words surprised the model. Zero while there are too few to tell."""
         vocabulary, bits, characters = self.decoder.vocabulary, 0.0, 0
-        for node in self.tree.spine[2:][-JUDGED_TOKENS:]:
+        for node in self.tree.spine[2 + len(self._preamble) :][-JUDGED_TOKENS:]:
             if node.surprise is None and (parent := node.parent) and parent.known:
                 if parent.logits is None:
                     chance = self.chances(parent)[vocabulary.place_of[node.token]]

@@ -84,7 +84,9 @@ class GhostText:
 
     def opened(self) -> None:
         """Reads the end of the draft, where writing most often goes on, while the writer does."""
-        if self._may_think() and len(self._draft) > WORTH_READING_EARLY:
+        if self._may_think() and (
+            len(self._draft) > WORTH_READING_EARLY or self._session.assistant.predictions.voice.learned
+        ):
             self._predictions().think_ahead(len(self._draft), AFTER_OPEN_S)
 
     def edited(self, start: int, end: int, text: str) -> None:

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import islice
 
 from truenib.model.decoder.decoder import Decoder
+from truenib.model.memory.phrases import Phrases
 from truenib.model.suggest.predictor import Predictor
 from truenib.model.suggest.scheduler import Planner, Scheduler
 from truenib.model.suggest.suggestions import Suggestions
@@ -67,7 +68,8 @@ class DraftPredictions:
         self.used = 0.0
         self._ahead: asyncio.Task[None] | None = None
         self._remembering: asyncio.Task[None] | None = None
-        self._sources: set[object] = set()
+        self._learned: Phrases | None = None
+        self._others: list[Draft] | None = None
         self._extents: list[int] = []
 
     async def suggestions(
@@ -75,8 +77,7 @@ class DraftPredictions:
     ) -> AsyncIterator[Suggestions]:
         """Ever better suggestions. Unless `thorough`, it waits for the model only when nothing can be said without."""
         self.pause()
-        place = self._move(cursor)
-        await self._remember(cursor)
+        place = await self._move(cursor)
         further = FURTHER_STEPS if self._shared.crowded else 0
         found = Suggestions()
 
@@ -111,16 +112,25 @@ class DraftPredictions:
 
     async def _run_ahead(self, cursor: int, after_s: float) -> None:
         await asyncio.sleep(after_s)
-        self._move(cursor)
-        await self._remember(cursor)
+        place = await self._move(cursor)
         for _ in range(MOST_STEPS_AHEAD):
-            if not await self._step(partial(self._predictor.job_ahead, not self._shared.crowded), urgent=False):
+            if self._place != place or not await self._step(
+                partial(self._predictor.job_ahead, not self._shared.crowded), urgent=False
+            ):
                 return
 
-    def _move(self, cursor: int) -> tuple[int, int]:
-        if self._place != (place := (self._draft.version, cursor)):
+    async def _move(self, cursor: int) -> tuple[int, int]:
+        place, voice = (self._draft.version, cursor), self._shared.voice
+        await voice.refresh()
+        if self._retired or self._draft.version != place[0]:
+            return -1, cursor
+        if self._learned is not voice.learned:  # nothing that was forgotten may stay in a cache
+            self._predictor = Predictor(self._shared.decoder, voice.blank, voice.preamble())
+            self._learned, self._place, self._others = voice.learned, None, None
+        if self._place != place:
             self._place = place
             self._predictor.context.move(self._draft, cursor)
+        await self._remember(cursor)
         return place
 
     async def _step(self, plan: Planner, urgent: bool) -> bool:
@@ -133,18 +143,13 @@ class DraftPredictions:
     async def _remember(self, cursor: int) -> None:
         """Brings the writer's phrases up to date, in the background where that takes long."""
         voice = self._shared.voice
-        await voice.refresh()
-        if self._retired:
-            return
         others = [draft for draft in reversed(list(self._open_drafts.values())) if draft is not self._draft]
         start = self._predictor.context.window.start
-        sources, extents = {voice.learned, *others}, [start, *(len(draft) // NOTABLE_GROWTH for draft in others)]
-        if (sources, extents) == (self._sources, self._extents):
+        extents = [start, *(len(draft) // NOTABLE_GROWTH for draft in others)]
+        first, changed = self._others is None, others != self._others
+        if not changed and extents == self._extents:
             return
-        first, changed = not self._sources, sources != self._sources
-        if self._sources - sources:
-            self._predictor.context.remember(voice.blank, forget=True)
-        self._sources, self._extents = sources, extents
+        self._others, self._extents = others, extents
         passages = passages_beyond(self._draft, start, cursor, others)
         if self._remembering:
             self._remembering.cancel()

@@ -12,6 +12,7 @@ from truenib.model.suggest.mixing import Memory
 from truenib.server.assistant.draft import Draft
 
 DRAFT_CHARACTERS = 200_000  # of open drafts, nearest the cursor first
+PREAMBLE_TOKENS = 192
 PROMPT_S = 0.25  # how long a suggestion waits for newly learned writing
 
 
@@ -41,6 +42,14 @@ class Voice:
             self.learned = learned
         finally:
             self._loading = None
+
+    def preamble(self) -> list[int]:
+        """The writing learned last, as the model should read it before a short draft. Its figures are all zeros."""
+        if not self.learned:
+            return []
+        gap, start = self._vocabulary.encode("\n") * 2, self._vocabulary.start_token
+        tokens = [*self.learned.last(PREAMBLE_TOKENS), start]
+        return [each for token in tokens for each in (gap if token == start else [token])]
 
     def memory(self, passages: list[str]) -> Memory:
         """Blocks. Combines the learned writing with passages of open drafts."""

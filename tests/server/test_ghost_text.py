@@ -8,7 +8,7 @@ import pytest
 from truenib.server.assistant.assistant import Assistant
 from truenib.server.assistant.settings import Settings
 
-LETTER = "Dear all,\n\nThe report is attached. Please let me know if you have any"
+LETTER = "Dear all,\n\nThe report is attached. Please do not hesitate to contact me if you have any"
 BOILERPLATE = (
     "Our wholesale depots serve independent grocers, caterers and hotels throughout the northern counties, "
     "and handled {} pallets in {}. Freight remains our largest single outlay."
@@ -69,7 +69,8 @@ async def test_a_typed_space_makes_no_difference(session):
 
 
 async def test_line_ends_make_no_difference(session):
-    text = "".join(map(LONG_LINE.format, range(30))) + LETTER
+    session.settings = Settings(eagerness=1)
+    text = "".join(map(LONG_LINE.format, range(20))) + LETTER
     assert await Writer(session, text.replace("\n", "\r\n")).ghost() == await Writer(session, text).ghost() != ""
 
 
@@ -215,6 +216,7 @@ async def test_two_drafts_typed_by_turns_each_keep_their_cache(session):
 
 
 async def test_an_edit_rolls_the_cache_back_no_further_than_it_must(session):
+    session.settings = Settings(eagerness=1)
     writer = Writer(session, LONG_LINE.format(1) * 5 + LETTER + " comments on the figures")
     await writer.ghost()
     await writer.pause()
@@ -226,6 +228,7 @@ async def test_an_edit_rolls_the_cache_back_no_further_than_it_must(session):
 
 async def test_a_keystroke_reads_little_in_a_long_draft_while_the_window_slides_or_after_a_paste(session, monkeypatch):
     monkeypatch.setattr("truenib.model.suggest.context.LONGEST", 150)
+    session.settings = Settings(eagerness=1)
     writer = Writer(session, "".join(map(LONG_LINE.format, range(10_000))) + "The")
     await writer.ghost()
     for word in (LONG_LINE.format("one")[3:] + LONG_LINE.format("two") * 4).split(" ")[1:]:
@@ -245,7 +248,7 @@ async def test_nothing_runs_when_switched_off_or_when_typing_stops(session):
     assert await writer.ghosts() == await writer.ghosts(invoked=True) == []
     await writer.pause()
     assert writer.scheduler.steps == 0
-    session.settings = Settings()
+    session.settings = Settings(eagerness=1)
     assert await writer.ghost()
     await writer.pause()
     assert 0 < writer.scheduler.steps < 20
