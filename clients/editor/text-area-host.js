@@ -31,7 +31,8 @@ export class TextAreaHost {
   watch(changed) {
     this.#changed = changed;
     this.#area.addEventListener("input", () => this.#report());
-    document.addEventListener("selectionchange", () => this.#report());
+    // Reading a text area's value copies all of it, which a moved caret does not need.
+    document.addEventListener("selectionchange", () => changed({ text: this.#text, cursor: this.#cursor() }));
     this.#report();
   }
 

@@ -9,8 +9,17 @@ export function counted(count, noun) {
 
 /** When a source was written and where in it a fact stands. @param {Source} source */
 export function sourceDetails({ date, page, cell, line, ocr }) {
-  const place = page ? `page\u00a0${page}` : (cell ?? (line && `line\u00a0${line}`));
+  const place = page ? `page ${page}` : (cell ?? (line && `line ${line}`));
   return [date?.slice(0, 10), place, ocr && "read from a scan"].filter(Boolean).join(" · ");
+}
+
+const MOST_FAILURES_NAMED = 3;
+
+/** @param {AddedSources["failures"]} failures */
+export function describeFailures(failures) {
+  const named = failures.slice(0, MOST_FAILURES_NAMED);
+  const sentences = named.map(({ source, reason }) => `Could not read ${source}: ${reason.replace(/\.$/, "")}.`);
+  return named.length < failures.length ? [...sentences, `${failures.length - named.length} more failed.`] : sentences;
 }
 
 /** @param {AddedSources[]} results */
@@ -21,8 +30,13 @@ export function describeAdded(results) {
   return [
     `Added ${counted(added, "source")}.`,
     ...(unchanged ? [`${unchanged} already up to date.`] : []),
-    ...failures.map(({ source, reason }) => `Could not add ${source}: ${reason}`),
+    ...describeFailures(failures),
   ].join(" ");
+}
+
+/** @param {number} words */
+export function describeLearned(words) {
+  return `Learned from ${counted(words, "word")} of your writing.`;
 }
 
 /** @param {unknown} error */

@@ -1,12 +1,10 @@
 """The set-up from the manual, in a real Neovim without a screen."""
 
-import os
 import re
 import subprocess
-from pathlib import Path
 
 from support.client import TRUENIB, environment
-from support.clients import ROOT, tool
+from support.clients import ROOT, environment_with, tool
 
 # Neovim counts columns in bytes, which the first words put to the test.
 DRAFT = (
@@ -60,10 +58,9 @@ def test_ghost_text_and_a_quick_fix(server, sources, tmp_path):
     draft = tmp_path / "draft.md"
     draft.write_text(DRAFT, "utf-8")
     folders = {f"XDG_{kind}_HOME": str(tmp_path) for kind in ("CONFIG", "DATA", "STATE")}
-    path = os.pathsep.join([str(Path(TRUENIB).parent), os.environ["PATH"]])
     subprocess.run(
         [tool("nvim"), "--headless", "-n", "-u", tmp_path / "init.lua", draft],
-        env={**environment(server.home), **folders, "PATH": path},
+        env={**environment_with(TRUENIB, environment(server.home)), **folders},
         stdin=subprocess.DEVNULL,
         check=True,
         timeout=120,

@@ -4,7 +4,6 @@ import json
 import re
 import ssl
 import stat
-import subprocess
 from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
@@ -13,7 +12,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 
 from support.client import truenib
-from support.clients import CLIENTS
+from support.clients import npm
 from truenib.server.addins.word import set_up_word
 from truenib.server.lsp.pages import page
 
@@ -112,5 +111,4 @@ def test_no_other_file_is_served(path):
 
 
 def test_the_text_logic_in_javascript():
-    result = subprocess.run(["npm", "test"], cwd=CLIENTS, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout
+    npm("test")

@@ -1,16 +1,14 @@
 """The packaged extension in a real VS Code. Starting it is slow, so the tests share one window."""
 
 import json
-import os
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from support.client import TRUENIB, environment
-from support.clients import SAMPLE_SOURCES, wait_until
+from support.client import TRUENIB, environment, truenib
+from support.clients import SAMPLE_SOURCES, environment_with, wait_until
 from support.vscode import running_vscode
 from support.word_processors import pairing_code
 
@@ -22,6 +20,7 @@ DRAFTS = {
     "fact.md": "Quillmere's customers would recommend their bicycle.",
     "figure.md": "Quillmere's net income in 2025 was",
     "wrong.md": "Quillmere sold 27,300 electric bicycles in 2025.\n",
+    "earlier.txt": "With warm regards from the workshop.",
     "remote.md": OPENING,
 }
 
@@ -33,13 +32,10 @@ def vscode(browser, server, librarian, tmp_path_factory):
     shutil.copytree(SAMPLE_SOURCES[0].parent, folder / "drafts/sources")
     for name, text in DRAFTS.items():
         (folder / "drafts" / name).write_text(text)
-    path = os.pathsep.join([str(Path(TRUENIB).parent), os.environ["PATH"]])
-    with running_vscode(browser, folder, {**environment(server.home), "PATH": path}, {}) as window:
+    with running_vscode(browser, folder, environment_with(TRUENIB, environment(server.home)), {}) as window:
         window.in_explorer("letter.md").dblclick()
         expect(window.status).to_have_text("truenib: on")
-        window.in_explorer("sources").click(button="right")
-        window.page.get_by_role("menuitem", name="Add to truenib's Sources").hover()
-        window.page.keyboard.press("Enter")
+        window.right_click("sources", "Add to truenib's Sources")
         expect(window.notifications).to_contain_text("Added 2 sources.")
         yield window
 
@@ -89,6 +85,12 @@ def test_a_wrong_figure_is_underlined_and_has_a_quick_fix(vscode):
     expect(vscode.page.locator(".action-widget .monaco-list-row.focused")).to_contain_text("23,700")
     vscode.page.keyboard.press("Enter")
     vscode.saved("wrong.md", "sold 23,700")
+
+
+def test_earlier_writing_is_learned_from_the_explorer(vscode, server):
+    vscode.right_click("earlier.txt", "Teach truenib My Style")
+    expect(vscode.notifications).to_contain_text("Learned from 6 words")
+    assert truenib(server.home, "forget", vscode.drafts / "earlier.txt").returncode == 0
 
 
 def test_the_status_bar_switches_suggestions(vscode):

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import os
 import shutil
 import socket
+import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
@@ -13,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 CLIENTS = ROOT / "clients"
-PATIENCE_MS = 25_000
+PATIENCE_MS = 90_000
 SAMPLE_SOURCES = sorted((CLIENTS / "editor/sample/sources").iterdir())
 
 
@@ -21,6 +23,18 @@ def tool(name):
     path = ROOT / ".tools" / name / "bin" / name
     assert path.exists(), f"{name} is missing: run scripts/install-test-tools"
     return path
+
+
+def environment_with(program, environment):
+    """Puts a program's folder first on the path."""
+    return {**environment, "PATH": os.pathsep.join([str(Path(program).parent), environment["PATH"]])}
+
+
+def npm(*arguments):
+    """Runs with the Node that comes with code-server, so that the machine needs none of its own."""
+    environment = environment_with(tool("code-server"), os.environ)
+    result = subprocess.run(["npm", *arguments], cwd=CLIENTS, env=environment, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from support.clients import CLIENTS, PATIENCE_MS, tool, wait_until
+from support.clients import PATIENCE_MS, environment_with, npm, tool, wait_until
 
 SETTINGS = {
     "workbench.startupEditor": "none",
@@ -29,16 +29,13 @@ SETTINGS = {
 def running_vscode(browser, folder, environment, settings):
     """`folder`/drafts is the workspace."""
     program = tool("code-server")
-    subprocess.run(
-        ["npm", "run", "package", "--", folder / "truenib.vsix"], cwd=CLIENTS, check=True, stdout=subprocess.DEVNULL
-    )
+    npm("run", "package", "--", folder / "truenib.vsix")
     (folder / "data/User").mkdir(parents=True)
     (folder / "data/User/settings.json").write_text(json.dumps({**SETTINGS, **settings}))
     command = [program, "--config", folder / "config.yaml", "--user-data-dir", folder / "data"]
     command += ["--extensions-dir", folder / "extensions"]
-    path = os.pathsep.join([str(program.parent), environment["PATH"]])  # its own Node comes first
     # VSCODE_CLI keeps this PATH, which a login shell would otherwise replace.
-    environment = {**environment, "PATH": path, "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
+    environment = {**environment_with(program, environment), "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
     subprocess.run([*command, "--install-extension", folder / "truenib.vsix"], env=environment, check=True)
     command += ["--bind-addr", "127.0.0.1:0", "--auth", "none"]
     command += ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"]
@@ -78,6 +75,11 @@ class VSCode:
         expect(self.page.locator(".tab.active")).to_contain_text(name)
         self.lines.click()
         self.page.keyboard.press("Control+End")
+
+    def right_click(self, name, choice):
+        self.in_explorer(name).click(button="right")
+        self.page.get_by_role("menuitem", name=choice).hover()
+        self.page.keyboard.press("Enter")
 
     def run(self, command):
         self.page.keyboard.press("F1")

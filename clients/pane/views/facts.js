@@ -15,7 +15,7 @@ export function sourceLine(source, openFile) {
     openFile && source.uri.startsWith("file:")
       ? button(source.title, () => openFile(source), { class: "link" })
       : webLink(source.title, source.uri);
-  return element("p", { class: "source" }, title, details && ` · ${details}`);
+  return element("p", { class: "source" }, title, details && " · ", element("span", { class: "details" }, details));
 }
 
 /**

@@ -26,8 +26,6 @@ export function settingsView(server, inPlace, attempt) {
   const enabled = element("input", { type: "checkbox" });
   enabled.checked = server.settings.suggestions;
   enabled.addEventListener("change", () => server.configure({ suggestions: enabled.checked }));
-  const rest = inPlace
-    ? ghostTextSettings(server)
-    : [element("p", {}, "Pair with another server"), pairingField(server, attempt)];
+  const rest = inPlace ? ghostTextSettings(server) : [element("p", {}, "Pair again"), pairingField(server, attempt)];
   return section("Settings", false, element("label", {}, "Suggestions", enabled), ...rest);
 }

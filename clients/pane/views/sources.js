@@ -3,7 +3,7 @@
 /** @import { Messages } from "../messages.js" */
 /** @import { AddedSources, Ask } from "../types.js" */
 import { button, element, fieldWithButton, fileButton, refill, section, webLink } from "../dom.js";
-import { counted, describeAdded, reasonFor, refuseIfTooLarge } from "../wording.js";
+import { counted, describeAdded, describeLearned, reasonFor, refuseIfTooLarge } from "../wording.js";
 
 const MOST_LISTED = 100;
 
@@ -54,7 +54,7 @@ export function sourcesView(ask, messages, sample = false) {
         messages.say(`Reading ${file.name}…`, "progress");
         words += (await ask("truenib/learn", await upload(file))).words;
       }
-      return `Learned from ${counted(words, "word")} of your writing.`;
+      return describeLearned(words);
     }),
   );
   learn.title = "Your earlier writing shapes the wording of suggestions. It is never evidence for a figure.";

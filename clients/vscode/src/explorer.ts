@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { FileType, ProgressLocation, Uri, window, workspace } from "vscode";
 import type { AddedSources } from "../../pane/types";
-import { counted, describeAdded, reasonFor, refuseIfTooLarge } from "../../pane/wording";
+import { describeAdded, describeFailures, describeLearned, reasonFor, refuseIfTooLarge } from "../../pane/wording";
 import type { Connection } from "./connection";
 
 type Failure = AddedSources["failures"][number];
@@ -71,6 +71,5 @@ export async function learn(connection: Connection, clicked?: Uri, selected?: Ur
   if (!files.length) return;
   const { results, failures } = await uploadEach<{ words: number }>(connection, "truenib/learn", files);
   const words = results.reduce((sum, result) => sum + result.words, 0);
-  const unread = failures.map(({ source, reason }) => `Could not read ${source}: ${reason}`);
-  report([`Learned from ${counted(words, "word")} of your writing.`, ...unread].join(" "), failures.length > 0);
+  report([describeLearned(words), ...describeFailures(failures)].join(" "), failures.length > 0);
 }
