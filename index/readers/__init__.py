@@ -6,7 +6,9 @@ import os
 import re
 import stat
 from collections.abc import Iterator, Set
+from io import BytesIO
 from pathlib import Path, PurePath
+from typing import BinaryIO
 from urllib.parse import quote
 
 from truenib.index.document import Document, SourceError
@@ -15,7 +17,17 @@ from truenib.index.readers.formats import MAIL_SUFFIXES, SUFFIXES, checked_suffi
 from truenib.index.readers.limits import LARGEST_FILE, LARGEST_MAILBOX, check_size
 from truenib.index.readers.passages import document_of, items_of
 
-__all__ = ["LARGEST_FILE", "MAIL_SUFFIXES", "SUFFIXES", "Paragraph", "read_bytes", "read_file", "read_prose", "walk"]
+__all__ = [
+    "LARGEST_FILE",
+    "MAIL_SUFFIXES",
+    "SUFFIXES",
+    "Paragraph",
+    "read_bytes",
+    "read_file",
+    "read_prose",
+    "read_prose_bytes",
+    "walk",
+]
 
 _NOT_DOCUMENTS = (".", "~$", "__MACOSX", "node_modules")  # "~$" begins Office's lock files
 # Folders are full of JSON and XML that is nobody's document.
@@ -37,18 +49,28 @@ def read_bytes(name: str, data: bytes, uri: str | None = None) -> Document:
 
 def read_prose(path: Path, tables: bool = False) -> list[Paragraph]:
     """The running text, unwrapped. Of e-mail, only what the owner wrote. With `tables`, each row is a paragraph."""
-    suffix = path.suffix.lower()
-    if suffix in MAIL_SUFFIXES:
-        from truenib.index.readers.mail import own_words
+    if path.suffix.lower() != ".mbox":
+        return read_prose_bytes(path.name, _contents(path), tables)
+    _check_file(path, LARGEST_MAILBOX)
+    with naming_damage(".mbox"), path.open("rb") as stream:  # too large to hold in memory
+        return _mail(".mbox", stream)
 
-        _check_file(path, LARGEST_MAILBOX if suffix == ".mbox" else LARGEST_FILE)
+
+def read_prose_bytes(name: str, data: bytes, tables: bool = False) -> list[Paragraph]:
+    if (suffix := PurePath(name).suffix.lower()) in MAIL_SUFFIXES:
         with naming_damage(suffix):
-            return own_words(path)
+            return _mail(suffix, BytesIO(data))
     return [
         item if isinstance(item, Paragraph) else Paragraph(item.text, item.line, item.page, cell=item.cell)
-        for item in items_of(content_of(path.name, _contents(path)).blocks)
+        for item in items_of(content_of(name, data).blocks)
         if tables or isinstance(item, Paragraph)
     ]
+
+
+def _mail(suffix: str, stream: BinaryIO) -> list[Paragraph]:
+    from truenib.index.readers.mail import own_words
+
+    return own_words(suffix, stream)
 
 
 def walk(path: Path, suffixes: Set[str] = SUFFIXES) -> Iterator[Path]:

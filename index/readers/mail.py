@@ -9,7 +9,7 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage, Message
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
-from pathlib import Path
+from typing import BinaryIO
 
 from truenib.index.document import SourceError
 from truenib.index.readers.blocks import Paragraph
@@ -41,37 +41,37 @@ _QUOTED_HTML = (
 _SEPARATOR = re.compile(rb"From \S+ .*\d\d:\d\d")
 
 
-def own_words(path: Path) -> list[Paragraph]:
-    if path.suffix.lower() == ".eml":
-        return _paragraphs(path.read_bytes())
-    owners = _owners(path)
+def own_words(suffix: str, stream: BinaryIO) -> list[Paragraph]:
+    if suffix == ".eml":
+        return _paragraphs(stream.read())
+    owners = _owners(stream)
     return [
         paragraph
-        for message in _messages(path)
+        for message in _messages(stream)
         if owners.intersection(_addresses(_headers(message), "From"))
         for paragraph in _paragraphs(message)
     ]
 
 
-def _messages(path: Path) -> Iterator[bytes]:
-    """Unlike `mailbox.mbox`, this opens the file only for reading, and does not split at a sentence like "From now"."""
+def _messages(stream: BinaryIO) -> Iterator[bytes]:
+    """Unlike `mailbox.mbox`, this only reads, and does not split at a sentence like "From now"."""
     message = bytearray()
-    with path.open("rb") as stream:
-        for line in iter(lambda: stream.readline(LARGEST_FILE), b""):
-            if _SEPARATOR.match(line):
-                yield from [bytes(message)] if message else ()
-                message.clear()
-            elif len(message) < LARGEST_FILE:
-                message += line[1:] if line.startswith(b">From ") else line
+    stream.seek(0)
+    for line in iter(lambda: stream.readline(LARGEST_FILE), b""):
+        if _SEPARATOR.match(line):
+            yield from [bytes(message)] if message else ()
+            message.clear()
+        elif len(message) < LARGEST_FILE:
+            message += line[1:] if line.startswith(b">From ") else line
     yield bytes(message)
 
 
-def _owners(path: Path) -> set[str]:
+def _owners(stream: BinaryIO) -> set[str]:
     """Whoever sent what is labelled as sent; failing that, the address that most of the mail is from or to."""
     sent: set[str] = set()
     senders: Counter[str] = Counter()
     involved: Counter[str] = Counter()
-    for message in map(_headers, _messages(path)):
+    for message in map(_headers, _messages(stream)):
         sender = _addresses(message, "From")
         senders.update(sender)
         involved.update(sender | _addresses(message, "To", "Cc", "Delivered-To"))
