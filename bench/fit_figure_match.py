@@ -35,17 +35,17 @@ EXPECTED = {
     -2.0: """ruled_out adjusted_differs change_differs direction_differs quarter_differs length_differs count
         year_for_quarter per_share_only_theirs amount_for_ratio unlike_its_pair high_end_differs""",
     -1.0: """measure_differs qualifier_extra qualifier_missing per_share_only_mine forecast_differs earlier_unasked
-        phrase_absent their_phrase_absent earlier_unmet base_differs low_end_differs unanchored ratio_for_amount
+        phrase_absent earlier_unmet base_differs low_end_differs unanchored ratio_for_amount
         length_seems_to_differ others_unsourced""",
     -0.3: "their_words_unexplained measure_only_mine measure_only_theirs",
-    0.3: """adjusted_both forecast_both change_both base_both direction_same lead_1 lead_2 trail_1 trail_2 date_same
-        table ratio_for_change sentence_shared high_end_both""",
-    1.0: """rank words_close_amount words_anywhere their_words_close their_words_anywhere words_both_ways measure_same
-        phrase_found long_phrase_found their_phrase_found phrase_same measure_same_whole per_share_both year_same
+    0.3: """adjusted_both base_both lead_1 trail_1 trail_2 date_same
+        table high_end_both""",
+    1.0: """rank words_anywhere their_words_close their_words_anywhere words_both_ways measure_same
+        phrase_found their_phrase_found measure_same_whole per_share_both year_same
         length_same anchored anchors anchored_nearby others_sourced""",
     2.5: "words_close sentence_share previous_same",
 }
-THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+THRESHOLDS = (0.3, 0.35, 0.4, 0.5, 0.6, 0.7, 0.8)
 
 
 @dataclass

@@ -17,6 +17,7 @@ _YEAR = re.compile(r"(?:19|20)\d\d[,.]?")
 _HEDGES = frozenset("approximately about around roughly nearly almost over under than least just only some".split())  # noqa: SIM905
 _NO_FIGURE_AFTER = frozenset("the its our their this these that his her your my in on for as it we is are".split())  # noqa: SIM905
 _JOINING = frozenset({"of", "at", "to", "by", "from", "between", "versus", "vs"})
+_MEASURING_VERBS = frozenset({"earned", "lost", "cost", "costs", "employ", "employs", "weighs", "measures"})
 _NEEDS_A_NOUN = frozenset({"had", "has", "have", "said", "says", "announced", "came", "amounted", "stood", "stands"})
 
 
@@ -47,7 +48,9 @@ def cue_at_end(lead: str) -> Cue:
         return Cue.STRONG if has_measure else Cue.WEAK
     if last.word in _HEDGES or last.kind in (Kind.UP, Kind.DOWN):
         return Cue.STRONG if earlier and (has_measure or last.word in _HEDGES) else Cue.WEAK
-    if last.word in ("earned", "lost") or (has_measure and last.kind is Kind.CONTENT and last.word.endswith("ed")):
+    if (last.word in _MEASURING_VERBS and earlier) or (
+        has_measure and last.kind is Kind.CONTENT and last.word.endswith("ed")
+    ):
         return Cue.STRONG
     if last.kind is Kind.VERB and last.word not in _NEEDS_A_NOUN:
         return Cue.STRONG if _has_subject(earlier) or last.word == "spent" else Cue.WEAK

@@ -134,7 +134,7 @@ MEASURES = (
     _measure("return on equity, ROE"),
     _measure("annual recurring revenue, ARR"),
     _measure("comparable sales, same-store sales, comparable store sales, like-for-like sales, comp sales, comps"),
-    _measure("employees, headcount, workforce, staff"),
+    _measure("employees, headcount, workforce, staff, employ, people"),
 )
 _BY_CONCEPT = {concept: measure for measure in MEASURES for concept in measure.concepts}
 _WORD = re.compile(r"\w+(?:&\w+)?|&")

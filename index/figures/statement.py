@@ -14,7 +14,7 @@ from truenib.index.figures.finding import find_figures
 from truenib.index.figures.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
 from truenib.index.figures.periods import Period
 from truenib.index.figures.role import DIRECTIONS, Role, has, is_adjusted, is_forecast, role_of
-from truenib.index.figures.subject import is_figure_of, qualifiers_of
+from truenib.index.figures.subject import is_figure_of, names_in, qualifiers_of
 from truenib.index.figures.tokens import Kind, Token, tokenize
 
 FAR = 0.15  # the closeness of a word that belongs to no figure of the sentence
@@ -30,6 +30,7 @@ class Statement:
     phrase: frozenset[str]  # the terms that name it
     measure: Measure | None
     qualifiers: frozenset[str]  # what narrows the measure: "cloud" in "cloud revenue"
+    names: frozenset[str]  # the terms of the proper names beside it
     period: Period  # as the sentence gives it
     role: Role
     direction: int  # 1 for "rose", -1 for "fell"
@@ -183,10 +184,11 @@ def _read_one(
     )  # fmt: skip
     if per_share and inherited and not named and figure.is_money and figure.value >= 1e4:
         per_share, measure = False, NET_INCOME if measure is EARNINGS_PER_SHARE else measure
-    elif per_share and (measure is NET_INCOME or not (measure or any(near > 0.5 for near in closeness.values()))):
+    elif per_share and (measure is NET_INCOME or not (measure or inherited or any(token.terms for token in own))):
         measure = EARNINGS_PER_SHARE
     turn = next((t for t in [*clause[::-1], *right[:3]] if t.kind in DIRECTIONS), None)
-    adjusted = is_adjusted(left, right)
+    adjusted, names = is_adjusted(left, right), names_in(sentence, left)
+    qualifiers = qualifiers_of(named, left, right) | names if named else frozenset()
     start = (clause or [tokens[place]])[0].start
     return Statement(
         figure=figure,
@@ -195,7 +197,8 @@ def _read_one(
         or _phrase(clause[::-1])
         or _phrase(right),
         measure=measure,
-        qualifiers=qualifiers_of(sentence, named, left, right) | (inherited.qualifiers if inherited else frozenset()),
+        qualifiers=qualifiers | (inherited.qualifiers if inherited else frozenset()),
+        names=names | (inherited.names if inherited else frozenset()),
         period=Period(),
         role=role,
         direction=DIRECTIONS[turn.kind] if turn else inherited.direction if inherited else 0,

@@ -9,12 +9,12 @@ from truenib.index.figures.tokens import Kind, Token
 _PREPOSITIONS = frozenset({"of", "from", "in", "for", "at", "on", "per", "within", "outside", "across", "related"})
 _COSTS = frozenset({"expense", "expenses", "spending", "spend", "cost", "costs", "budget", "outlays", "bill"})
 _UNTELLING = _COSTS | {"net", "diluted", "balance", "full", "time", "whole", "entire", "items"}
-_UNTELLING |= {"attributable", "available", "common", "shareholders", "stockholders", "shareowners"}
+_UNTELLING |= {"attributable", "available", "common", "stock", "shareholders", "stockholders", "shareowners"}
 _STILL_IT = _UNTELLING | {"flat", "unchanged", "similar", "steady", "stable", "little", "changed", "high", "low", "new"}
 _STILL_IT |= {"loss", "gain", "more", "less", "least", "excess", "out", "healthy", "impressive", "estimated", "close"}
 
 
-def qualifiers_of(sentence: str, measure: Token | None, left: list[Token], right: list[Token]) -> frozenset[str]:
+def qualifiers_of(measure: Token | None, left: list[Token], right: list[Token]) -> frozenset[str]:
     """`left` and `right` are the tokens on either side that belong to the figure."""
     if measure is None:
         return frozenset()
@@ -28,12 +28,17 @@ def qualifiers_of(sentence: str, measure: Token | None, left: list[Token], right
             found += _compound(left[: place - 1][::-1])
     if left and left[0].word in _PREPOSITIONS:  # "In China, ..."
         found += _attached(left, ends_at_figure=False)
-    breaks = [place for place, token in enumerate(left) if token.kind is Kind.BOUNDARY]
-    for clause in (left[: breaks[0]][:3], left[breaks[-1] :]) if breaks else (left,):
-        found += (token for token, after in pairwise(clause) if _is_name(sentence, token, after))
     return frozenset(
         term for token in found if token is not measure and token.word not in _UNTELLING for term in token.terms
     )
+
+
+def names_in(sentence: str, left: list[Token]) -> frozenset[str]:
+    """The capitalised words that open the sentence or stand in the figure's own clause."""
+    breaks = [place for place, token in enumerate(left) if token.kind is Kind.BOUNDARY]
+    clauses = (left[: breaks[0]][:3], left[breaks[-1] :]) if breaks else (left,)
+    names = (token for clause in clauses for token, after in pairwise(clause) if _is_name(sentence, token, after))
+    return frozenset(term for token in names if token.word not in _UNTELLING for term in token.terms)
 
 
 def is_figure_of(between: list[Token]) -> bool:

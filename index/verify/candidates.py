@@ -150,6 +150,8 @@ def _cell_statement(label: str, column: str) -> Statement:
         row.lower() in ("total", "basic", "diluted", "net") or (not find_measures(row) and find_measures(label))
     ):
         sections, row = [], label.replace(",", "")
+    if not find_measures(row) and find_measures(column):  # a row for each company, and a column for each measure
+        row = f"{row} {re.sub(r'[(].*?[)]', '', column)}"
     statement = read_open_statement(f"{row.replace(',', '')} was ")
     own, heading = _nouns(f"{row}; {column}"), _nouns("; ".join(sections))
     return replace(
@@ -160,6 +162,7 @@ def _cell_statement(label: str, column: str) -> Statement:
         qualifiers=own | (heading - _PARTS_OF_ACCOUNTS),
         role=Role.CHANGE if _CHANGE.search(column) or label.lower().startswith("changes in") else statement.role,
         forecast=bool(re.search("guidance|outlook|forecast", f"{label} {column}", re.IGNORECASE)),
+        names=frozenset(),  # headings are full of capitals
         lead=(),
         previous=None,
     )

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from truenib.index.figures.periods import Period
 from truenib.index.figures.role import Role
 from truenib.index.figures.statement import Statement, read_open_statement, read_statements
 from truenib.index.search.companies import Companies, Company, Mention
 from truenib.index.search.names import DESCRIPTORS
+from truenib.index.store.terms import terms_of
 from truenib.index.verify.setting import Setting, mentions_in
 
 _WHOLE_COMPANY = re.compile(r"\b(?:its?|their|our|we|total|consolidated|company|group|firm)\b", re.IGNORECASE)
@@ -24,6 +26,15 @@ class Claim:
     period: Period
     setting: Setting
     is_open: bool = False  # the figure is still to be written
+
+    @property
+    def has_sign(self) -> bool:
+        return bool(self.statement.measure and self.statement.measure.has_sign)
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The terms that name its company."""
+        return _name_terms((*self.company.names, *self.company.tickers)) if self.company else frozenset()
 
     @property
     def may_be_a_part(self) -> bool:
@@ -70,3 +81,8 @@ def _masked(sentence: str, mentions: list[Mention]) -> str:
             stand_in = pronoun.rjust(len(name)) if len(name) >= len(pronoun) else " " * len(name)
             sentence = sentence[: mention.start] + stand_in + sentence[end:]
     return sentence
+
+
+@lru_cache(maxsize=256)
+def _name_terms(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(terms_of(" ".join(names)))

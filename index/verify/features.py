@@ -31,9 +31,7 @@ class Comparison:
 
     def __init__(self, claim: Claim, pool: Sequence[Candidate], embed: Embed) -> None:
         self._claim, self._mine = claim, claim.statement
-        company = claim.company
-        names = (*company.names, *company.tickers) if company and company.documents else ()
-        self._names = set(terms_of(" ".join(names)))
+        self._names = claim.names
         passages = {candidate.hit.id: candidate.statement.closeness for candidate in pool}
         counts = Counter(term for terms in passages.values() for term in terms)
         self._rarity = {
@@ -81,20 +79,15 @@ class Comparison:
         explained_close = sum(weight * mine.get(term, 0) for term, weight in their_near.items()) / their_total
         return {
             "words_close": close / total,
-            "words_close_amount": math.log1p(close),
             "words_anywhere": anywhere,
             "their_words_close": explained_close,
             "their_words_anywhere": explained / their_total,
             "words_both_ways": close / total * explained_close,
             "their_words_unexplained": math.log1p(their_total - _UNWEIGHED - explained),
-            "sentence_shared": math.log1p(shared),
             "sentence_share": shared / (sum(self._rarity.get(term, 0.5) for term in self._free) + 1),
             "phrase_found": bool(phrase) and all(found[term] > 0.6 for term in phrase),
-            "long_phrase_found": len(phrase) > 1 and all(found[term] > 0.6 for term in phrase),
             "phrase_absent": bool(phrase) and not any(found[term] > FAR for term in phrase),
             "their_phrase_found": bool(their_phrase) and all(mine.get(term, 0) > 0.5 for term in their_phrase),
-            "their_phrase_absent": bool(their_phrase) and not any(mine.get(term, 0) > FAR for term in their_phrase),
-            "phrase_same": bool(phrase) and phrase == their_phrase,
         }
 
     def _subject(self, candidate: Candidate) -> Features:
@@ -116,7 +109,6 @@ class Comparison:
             "per_share_only_theirs": theirs.per_share and not mine.per_share,
             "per_share_both": mine.per_share and theirs.per_share,
             "forecast_differs": mine.forecast != theirs.forecast and not (mine.forecast and candidate.in_outlook),
-            "forecast_both": mine.forecast and theirs.forecast,
         }
 
     def _time(self, candidate: Candidate) -> Features:
@@ -140,10 +132,8 @@ class Comparison:
         anchors = sum(any(_equal(one, other) for other in theirs.others) for one in mine.others)
         features: Features = {
             "change_differs": (mine.role is Role.CHANGE) != (theirs.role is Role.CHANGE),
-            "change_both": mine.role is theirs.role is Role.CHANGE,
             "base_differs": (mine.role is Role.BASE) != (theirs.role is Role.BASE) and not candidate.in_table,
             "base_both": mine.role is theirs.role is Role.BASE,
-            "direction_same": mine.direction * theirs.direction > 0,
             "direction_differs": mine.direction * theirs.direction < 0,
             "high_end_differs": (mine.figure.range_end == "high") != (figure.range_end == "high"),
             "high_end_both": mine.figure.range_end == figure.range_end == "high",
@@ -156,7 +146,6 @@ class Comparison:
             "unanchored": mine.continues and not anchors,
             "already_used": any(_equal(figure, other) for other in mine.others),
             "lead_1": mine.lead[:1] == theirs.lead[:1],
-            "lead_2": mine.lead[:2] == theirs.lead[:2],
             "trail_1": bool(mine.trail) and mine.trail[:1] == theirs.trail[:1],
             "trail_2": bool(mine.trail) and mine.trail == theirs.trail,
             "count": self._claim.is_open and (figure.unit == SHARES or not (figure.unit or candidate.in_table)),
@@ -169,7 +158,6 @@ def _expected_kind(mine: Statement, figure: Figure) -> Features:
     wants_ratio = any(mine.closeness.get(term, 0) > 0.8 for term in _RATIO_WORDS) or "margin" in " ".join(mine.lead)
     follows = mine.previous if mine.role is Role.BASE or mine.figure.range_end else None
     return {
-        "ratio_for_change": is_ratio and mine.role is Role.CHANGE,
         "ratio_for_amount": is_ratio and mine.role is not Role.CHANGE and not wants_ratio and not follows,
         "amount_for_ratio": wants_ratio and not is_ratio,
         "unlike_its_pair": follows is not None and follows.kind != figure.kind,

@@ -25,6 +25,7 @@ WEIGHTS_FILE = "match_weights.json"
 SURE_TO_COMPLETE = 0.35
 CLEAR_LEAD = 2  # times the probability of the next likeliest figure
 SURE_TO_CONTRADICT = 0.4
+_SURE_TO_SUPPORT = {0: 0.15, 1: 0.15, 2: 0.08, 3: 0.02}  # by the figure's significant digits
 BENEFIT_OF_DOUBT = 0.05  # a source that agrees prevails at this share of the probability of one that does not
 
 
@@ -102,12 +103,12 @@ def weigh(claim: Claim, matches: list[Match], sure: float = SURE_TO_CONTRADICT) 
     if against and against.probability > sure and doubt < against.probability * BENEFIT_OF_DOUBT:
         return None, against
     # The more digits agree, the less the words have to.
-    coincidence = min(0.1, written.step / (written.value or written.step))
+    digits = len(f"{round(written.value / written.step)}".rstrip("0"))
     on_time = [
         m for m in agreeing if not claim.period.conflicts_with(replace(m.candidate.statement.period, months=None))
     ]
-    if on_time and for_it > coincidence / 5:
-        return replace(on_time[0], probability=for_it), None
+    if on_time and for_it > _SURE_TO_SUPPORT.get(digits, 0.001):
+        return replace((fitting or on_time)[0], probability=for_it), None
     return None, None
 
 

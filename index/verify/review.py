@@ -20,6 +20,7 @@ from truenib.index.verify.verifier import Verifier
 
 Pause = Callable[[int], None]  # called with the offset reached before each sentence; may wait, or raise to stop
 _SMALLEST_COUNT = 100  # "3 reasons" needs no source
+_MOST_FIGURES = 40  # a sentence with more is data, not prose
 _FINISHED = re.compile(r"[.!][\"'”’)\s]*$")
 
 
@@ -70,6 +71,8 @@ class Review:
 
     def _check_sentence(self, sentence: str, setting: Setting, exclude_uri: str | None) -> _Checked:
         claims = read_claims(sentence, setting, self._verifier.companies)
+        if len(claims) > _MOST_FIGURES:
+            return _Checked(())
         if not claims:
             finding = self._check_words(sentence, setting, exclude_uri)
             return _Checked((replace(finding, key=" ".join(sentence.lower().split())),) if finding else ())

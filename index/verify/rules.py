@@ -7,10 +7,13 @@ from dataclasses import replace
 from truenib.index.figures.figure import PERCENT, POINTS, SHARES, Figure
 from truenib.index.figures.periods import period_of
 from truenib.index.figures.role import Role
+from truenib.index.figures.statement import FAR
 from truenib.index.search.timing import reported_period
+from truenib.index.store.terms import terms_of
 from truenib.index.verify.candidates import Candidate
 from truenib.index.verify.claim import Claim
 
+_STILL_THE_WHOLE = frozenset(terms_of("continuing operations"))
 _WIDEST_SLIP = 12  # a figure further off than this many times is of something else, unless only its scale is wrong
 
 
@@ -31,14 +34,51 @@ def is_same_thing(claim: Claim, candidate: Candidate) -> bool:
     """Rules out what no likeness of words can make up for: another period, or another kind of figure."""
     mine, theirs = claim.statement, candidate.statement
     period, stated = claim.period, theirs.period
-    implied = candidate.period if stated.months else replace(candidate.period, months=None)
+    implied = candidate.period if stated.months or claim.is_open else replace(candidate.period, months=None)
     if candidate.is_uncertain or period.conflicts_with(implied) or _is_too_early(claim, candidate):
         return False
     if mine.previous and theirs.previous and mine.figure.range_end == theirs.figure.range_end == "high":
         return mine.previous.agrees_with(theirs.previous) or (
             mine.measure is theirs.measure and _is_alike(claim, candidate)
         )
-    return _is_alike(claim, candidate) and not _is_other_instance(claim, candidate)
+    is_other = (
+        _is_other_instance(claim, candidate)
+        or _names_differ(claim, candidate)
+        or _is_a_part(claim, candidate)
+        or _is_a_strangers(claim, candidate)
+    )
+    return _is_alike(claim, candidate) and not is_other
+
+
+def _names_differ(claim: Claim, candidate: Candidate) -> bool:
+    """The Pro plan is not the Team plan."""
+    mine, theirs = claim.statement, candidate.statement
+    only_mine = mine.names - theirs.closeness.keys() - claim.names
+    return bool(only_mine and theirs.names - mine.closeness.keys() - claim.names)
+
+
+def _is_a_part(claim: Claim, candidate: Candidate) -> bool:
+    """Kettle sales are not sales."""
+    mine, theirs = claim.statement, candidate.statement
+    if (
+        not mine.measure
+        or mine.measure is not theirs.measure
+        or mine.qualifiers
+        or mine.per_share
+        or "total" in theirs.lead
+    ):
+        return False
+    said = mine.closeness.keys() | claim.names | claim.setting.section | _STILL_THE_WHOLE
+    is_anchored = any(one.agrees_with(other) for one in mine.companions for other in theirs.companions)
+    return bool((theirs.qualifiers & (theirs.phrase | theirs.names)) - said) and not is_anchored
+
+
+def _is_a_strangers(claim: Claim, candidate: Candidate) -> bool:
+    """In a source about others too, the company must be named beside the figure."""
+    if claim.company is None or candidate.hit.document.id in claim.company.documents:
+        return False
+    closeness = candidate.statement.closeness
+    return not any(closeness.get(term, 0) > FAR for term in claim.names) and bool(candidate.statement.qualifiers)
 
 
 def _is_too_early(claim: Claim, candidate: Candidate) -> bool:

@@ -2,6 +2,7 @@ import pytest
 
 from support.figures import stocked_library
 from truenib.server.assistant.figure_completion import FigureCompleter, figure_may_follow
+from truenib.server.assistant.library import Library
 
 
 @pytest.fixture(scope="module")
@@ -70,3 +71,26 @@ def test_sources_that_disagree_give_candidates_and_no_figure(tmp_path):
     assert completer.complete(before, None) is None
     facts = " ".join(fact.text for fact in completer.candidates(before, None))
     assert "$452.2 million" in facts and "$470.0 million" in facts
+
+
+def test_takes_no_figure_of_a_part_a_rival_or_another_product(tmp_path):
+    library = Library(tmp_path)
+    sources = {
+        "update.md": "# Marlowick Inc. Q3 2023 results\n\nKettle sales were $120.5 million.\n\n"
+        "Our rival Zephyrine had net income of $9 million.",
+        "prices.md": "The Pro plan costs $49 a month. The Team plan costs $99 a month.",
+        "ranking-2022.csv": "Company,Revenue ($ millions)\nTessaract,512\nOssory,120",
+        "ranking-2023.csv": "Company,Revenue ($ millions)\nTessaract,640\nOssory,131",
+    }
+    for name, text in sources.items():
+        library.add_upload(name, text.encode())
+    expected = {
+        "In Q3 2023, Marlowick's revenue was ": None,
+        "In Q3 2023, Marlowick's net income was ": None,
+        "The Team plan costs ": "$99",
+        "The Enterprise plan costs ": None,
+        "Tessaract's revenue in 2022 was ": "$512 million",
+        "Tessaract's revenue was ": None,
+    }
+    offered = {before: FigureCompleter(library).complete(before, None) for before in expected}
+    assert {before: figure and figure.text for before, figure in offered.items()} == expected
