@@ -22,7 +22,7 @@ class Edgar:
     def __init__(self, cache_dir: Path, contact: str) -> None:
         """`contact` is the name and e-mail address that the SEC requires with each request."""
         if not re.fullmatch(r"[ -~]*\S@\S+\.\S[ -~]*", contact) or not contact.isascii():
-            raise SourceError('the SEC asks for a name and an e-mail address, such as "Jo Doe jo@example.com"')
+            raise SourceError('the SEC asks for a name and an e-mail address, such as "YOUR NAME you@example.com"')
         mirror = os.environ.get(MIRROR_VARIABLE, "").rstrip("/")
         self._list_url = f"{mirror or 'https://www.sec.gov'}/files/{LIST_FILE}"
         self._facts_url = f"{mirror or 'https://data.sec.gov'}/api/xbrl/companyfacts"

@@ -49,11 +49,11 @@ def read_bytes(name: str, data: bytes, uri: str | None = None) -> Document:
 
 def read_prose(path: Path, tables: bool = False) -> list[Paragraph]:
     """The running text, unwrapped. Of e-mail, only what the owner wrote. With `tables`, each row is a paragraph."""
-    if path.suffix.lower() != ".mbox":
+    if (suffix := path.suffix.lower()) not in MAIL_SUFFIXES:
         return read_prose_bytes(path.name, _contents(path), tables)
-    _check_file(path, LARGEST_MAILBOX)
-    with naming_damage(".mbox"), path.open("rb") as stream:  # too large to hold in memory
-        return _mail(".mbox", stream)
+    _check_file(path, LARGEST_MAILBOX if suffix == ".mbox" else LARGEST_FILE)
+    with naming_damage(suffix), path.open("rb") as stream:
+        return _mail(suffix, stream)
 
 
 def read_prose_bytes(name: str, data: bytes, tables: bool = False) -> list[Paragraph]:

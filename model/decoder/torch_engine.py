@@ -75,7 +75,7 @@ class TorchEngine:
         for step in steps:
             self._ready_cache(step)
             by_width[next(width for width in LARGEST_BATCH_BY_WIDTH if width >= len(step.tokens))].append(step)
-        results = {}
+        results: dict[int, Floats] = {}
         for width, alike in by_width.items():
             size = LARGEST_BATCH_BY_WIDTH[width]
             for start in range(0, len(alike), size):

@@ -65,6 +65,7 @@ class Phrases:
         """For the occurrences that match the end of `context` furthest back: the next token, and how far they match."""
         wanted = context[::-1][:LONGEST_MATCH]
         backwards = self._backwards
+        places: Ints
         if self.order is None:
             places = np.flatnonzero(backwards == wanted[0])
         else:

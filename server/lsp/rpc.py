@@ -54,7 +54,8 @@ class Protocol(LanguageServerProtocol):
         except Exception as error:
             problems = "; ".join(cattrs.transform_error(error, "params"))
             return self.refuse(message, types.ErrorCodes.InvalidParams, f"Invalid parameters: {problems}")
-        return self.handle_message(parsed)
+        self.handle_message(parsed)
+        return None
 
     def refuse(self, message: dict[str, Any], code: int, reason: str) -> None:
         """Answers a request with an error. Notifications and responses cannot be answered."""

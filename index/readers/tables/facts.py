@@ -212,7 +212,7 @@ def _is_prose(row: Row) -> bool:
 
 
 def _is_remark(row: Row) -> bool:
-    """A line such as "Owner: Jo Doe" or "12 shops were closed", which is neither a title nor a heading."""
+    """A line such as "Owner: Finance" or "12 shops were closed", which is neither a title nor a heading."""
     text = row.cells[0].text
     return len(row.cells) == 1 and bool(_REMARK.search(wording(text))) and not is_period(text)
 

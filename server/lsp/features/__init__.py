@@ -12,6 +12,5 @@ FEATURES = [importlib.import_module(f"{__name__}.{module.name}") for module in p
 def connect(assistant: Assistant, token: str | None) -> Connection:
     connection = Connection(assistant, token)
     for feature in FEATURES:
-        if hasattr(feature, "register"):
-            feature.register(connection)
+        feature.register(connection)
     return connection

@@ -38,7 +38,7 @@ def site(monkeypatch):
 
 @pytest.fixture
 def edgar(site, tmp_path):
-    return Edgar(tmp_path, "Jo Doe jo@example.com")
+    return Edgar(tmp_path, "YOUR NAME you@example.com")
 
 
 def names(text, folder):
@@ -49,7 +49,7 @@ def test_fetches_a_company_and_says_who_asks(edgar, site):
     document = edgar.read(edgar.find("FERN"))
     assert (document.company, document.tickers) == ("Fernhollow Inc.", ("FERN", "FERN-B"))
     assert document.passages[0].text.endswith("revenue in fiscal 2023 (year ended December 31, 2023) was $5.")
-    assert {request.headers["User-Agent"] for request in site.requests} == {"truenib Jo Doe jo@example.com"}
+    assert {request.headers["User-Agent"] for request in site.requests} == {"truenib YOUR NAME you@example.com"}
 
 
 def test_finds_by_ticker_name_or_number_with_one_download(edgar, site):
@@ -70,7 +70,7 @@ def test_explains_edgars_refusals(edgar, cik, cause):
         edgar.read(Company(cik, "Quillmoor"))
 
 
-@pytest.mark.parametrize("contact", ["", "Jo Doe", "jo@example.com\r\nCookie: x"])
+@pytest.mark.parametrize("contact", ["", "Sender", "sender@example.com\r\nCookie: x"])
 def test_needs_a_contact(site, tmp_path, contact):
     with pytest.raises(SourceError, match="e-mail address"):
         Edgar(tmp_path, contact)

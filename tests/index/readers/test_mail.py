@@ -20,10 +20,10 @@ def mailbox(*messages):
 @pytest.mark.parametrize(
     "rest",
     [
-        "On Mon, 1 Jan 2024 at 09:00, Jo Doe\n<jo@example.com> wrote:\n> Their words.\n> More of them.",
-        "On Mon, 1 Jan 2024, Jo Doe wrote:\nTheir words, without marks.",
+        "On Mon, 1 Jan 2024 at 09:00, Sender\n<sender@example.com> wrote:\n> Their words.\n> More of them.",
+        "On Mon, 1 Jan 2024, Sender wrote:\nTheir words, without marks.",
         "-----Original Message-----\nFrom: Jo\n\nTheir words.",
-        "From: Jo Doe\nSent: Monday\nTo: Me\n\nTheir words.",
+        "From: Sender\nSent: Monday\nTo: Me\n\nTheir words.",
         "---------- Forwarded message ---------\nTheir words.",
         "-- \nHead of Tea",
         "Sent from my phone",
