@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from truenib.index.figures.tokens import Kind, Token
 
@@ -26,6 +26,9 @@ def qualifiers_of(measure: Token | None, left: list[Token], right: list[Token]) 
             found += _attached(right, ends_at_figure=False)
         if place > 1 and left[place - 1].word in ("of", "and", "to", "on"):  # "the share of", "assets and"
             found += _compound(left[: place - 1][::-1])
+    else:  # "the takeover added $5 million of revenue"
+        clause = takewhile(lambda token: token.kind is not Kind.BOUNDARY, reversed(left))
+        found += (token for token in clause if token.kind is Kind.CONTENT)
     if left and left[0].word in _PREPOSITIONS:  # "In China, ..."
         found += _attached(left, ends_at_figure=False)
     return frozenset(

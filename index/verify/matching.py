@@ -18,7 +18,7 @@ from truenib.index.verify.candidates import Candidate, CandidateFinder
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.features import Comparison, Features
 from truenib.index.verify.retrieval import Retriever
-from truenib.index.verify.rules import bears_out, is_comparable, is_on_occasion, is_same_thing
+from truenib.index.verify.rules import bears_out, can_confirm, is_comparable, is_on_occasion, is_same_thing
 
 WEIGHTS_FILE = "match_weights.json"
 # bench/fit_figure_match.py prints what each of these costs and gains.
@@ -104,11 +104,9 @@ def weigh(claim: Claim, matches: list[Match], sure: float = SURE_TO_CONTRADICT) 
         return None, against
     # The more digits agree, the less the words have to.
     digits = len(f"{round(written.value / written.step)}".rstrip("0"))
-    on_time = [
-        m for m in agreeing if not claim.period.conflicts_with(replace(m.candidate.statement.period, months=None))
-    ]
-    if on_time and for_it > _SURE_TO_SUPPORT.get(digits, 0.001):
-        return replace((fitting or on_time)[0], probability=for_it), None
+    telling = [match for match in fitting or agreeing if can_confirm(claim, match.candidate)]
+    if telling and for_it > _SURE_TO_SUPPORT.get(digits, 0.001):
+        return replace(telling[0], probability=for_it), None
     return None, None
 
 

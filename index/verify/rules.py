@@ -22,12 +22,22 @@ def bears_out(candidate: Candidate, written: Figure) -> bool:
     source = candidate.figure
     if source.is_money and written.is_money and source.unit != written.unit:
         return False
+    if written.bound == source.bound:  # "at least 60%" misquotes "at least 80%"
+        written = replace(written, bound="")
     values = [source.value]
     is_unscaled = candidate.in_table or (source.scale == 1 and source.value >= 1000)
     if is_unscaled and source.step <= 1 and source.unit != PERCENT and not candidate.statement.per_share:
         values += [source.value * 1e3, source.value * 1e6]  # the scale may be stated pages away
     finer = source.step > written.step and source.step <= source.value / 10 and source.same_size(written)
     return finer or any(map(written.allows, values))
+
+
+def can_confirm(claim: Claim, candidate: Candidate) -> bool:
+    """Equal digits alone are a coincidence: the source must share a word, and not name another period."""
+    theirs = candidate.statement
+    words = claim.statement.closeness.keys() - claim.names
+    shares_a_word = not words or not words.isdisjoint(theirs.closeness.keys() | candidate.context)
+    return shares_a_word and not claim.period.conflicts_with(replace(theirs.period, months=None))
 
 
 def is_same_thing(claim: Claim, candidate: Candidate) -> bool:

@@ -13,16 +13,17 @@ from truenib.index.verify.claim import Claim
 from truenib.index.verify.consistency import turned_round
 from truenib.index.verify.finding import Finding, Verdict, quoted
 from truenib.index.verify.matching import (
-    SURE_TO_CONTRADICT,
     Match,
 )
 from truenib.index.verify.rules import bears_out
 
+_SURE_OF_DIRECTION = 0.2  # low, because the opposite word has already counted against the match
+
 
 def confirmed_by_passage(claim: Claim, support: Match, matches: list[Match]) -> Finding:
     mine, theirs, fact = claim.statement, support.candidate.statement, support.candidate.hit.fact
-    is_sure = support.probability > SURE_TO_CONTRADICT and mine.role is theirs.role is not Role.BASE
-    agreeing = [m.candidate.statement for m in matches if bears_out(m.candidate, mine.figure) and m.score > 0]
+    is_sure = support.probability > _SURE_OF_DIRECTION and mine.role is theirs.role is not Role.BASE
+    agreeing = [m.candidate.statement for m in matches if bears_out(m.candidate, mine.figure) and m.probability > 0.05]
     if is_sure and mine.direction * theirs.direction < 0 and all(s.direction != mine.direction for s in agreeing):
         return wrong_direction(claim, (support.candidate.hit,))
     return finding_on(claim, Verdict.SUPPORTED, quoted(fact), (fact,))

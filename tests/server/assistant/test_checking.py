@@ -54,6 +54,7 @@ def test_catches(checker, text, wrong, fix):
         ("Brindlewick's warranty reserve was $10.3 million in 2023.", ["supported"]),
         ("Quillmoor's software revenue in 2023 was $2.0 billion.", ["unsupported"]),
         ("# Quillmoor in 2023\n\n## Europe\n\nRevenue was $2.0 billion.", ["unsupported"]),
+        ("In 2023, Quillmoor's new plant added $200 million of revenue.", ["unsupported"]),
         ("Quillmoor expects revenue of $7.0 billion in 2023.", ["unsupported"]),
         ("Brindlewick's Q4 2023 revenue was $480.0 million.", ["unsupported"]),
         ("Zephyrine's Q3 2023 revenue was $425.2 million.", ["unsupported"]),
