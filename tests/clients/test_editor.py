@@ -158,9 +158,9 @@ def test_the_painted_text_wraps_exactly_as_the_text_area_does(editor):
     for width in (1280, 900, 500):
         editor.page.set_viewport_size({"width": width, "height": 400})
         painted, typed = editor.area.evaluate("""area => {
-            area.style.height = "0";
+            Object.assign(area.style, { height: "0", overflow: "hidden" });
             const heights = [document.querySelector("#mirror").offsetHeight, area.scrollHeight];
-            area.style.height = "";
+            Object.assign(area.style, { height: "", overflow: "" });
             return heights;
         }""")
         assert painted == typed
