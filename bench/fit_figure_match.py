@@ -45,7 +45,7 @@ EXPECTED = {
         length_same anchored anchors anchored_nearby others_sourced""",
     2.5: "words_close sentence_share previous_same",
 }
-THRESHOLDS = (0.3, 0.35, 0.4, 0.5, 0.6, 0.7, 0.8)
+THRESHOLDS = (0.3, 0.35, 0.45, 0.6, 0.7, 0.8)
 
 
 @dataclass

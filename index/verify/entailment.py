@@ -1,4 +1,4 @@
-"""Checks a claim that has no figure against the source sentence that is most like it."""
+"""What only a natural language inference model can tell: claims without figures, and doubtful matches."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ from collections.abc import Callable
 
 from truenib.index.figures.attribution import main_period
 from truenib.index.figures.tokens import Kind, tokenize
+from truenib.index.figures.writing import write
 from truenib.index.search.companies import Company
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.timing import reported_period
 from truenib.index.sentences import sentence_spans
 from truenib.index.store.records import Hit
+from truenib.index.verify.candidates import Candidate, figure_of
+from truenib.index.verify.claim import Claim
 from truenib.index.verify.finding import Finding, Verdict, quoted
 from truenib.index.verify.setting import Setting
 
@@ -21,6 +24,7 @@ Infer = Callable[[str, str], dict[str, float]]  # premise and claim to the proba
 _SHARED_WORDS = 0.7
 _WORDS_TO_DIFFER = 2  # even in a short sentence
 _SURE = 0.95
+_SURE_TO_FOLLOW = 0.9
 _FEWEST_TERMS = 2
 _HYPOTHETICAL = re.compile(r"\?|\b(?:if|may|might|could|would|whether|unless|should)\b", re.IGNORECASE)
 
@@ -59,6 +63,27 @@ def check_wording(
         message = f"The source says otherwise. {quoted(hit.fact)}"
         return Finding(0, len(sentence), sentence, Verdict.CONTRADICTED, message, (hit.fact,))
     return None
+
+
+def would_follow(claim: Claim, candidate: Candidate, infer: Infer) -> bool:
+    """Whether the source would bear out the claim's clause if that had the source's figure: then it is the same thing."""
+    sentence, written, figure = claim.sentence, claim.statement.figure, candidate.figure
+    tokens = tokenize(sentence, (written,))
+    phrase = claim.statement.phrase
+    naming = [token.start for token in tokens if token.start < written.start and phrase.intersection(token.terms)]
+    first = naming[-len(phrase) :][0] if naming else written.start
+    breaks = [token for token in tokens if token.kind is Kind.BOUNDARY]
+    start = max((token.end for token in breaks if token.end <= first), default=0)
+    end = min((token.start for token in breaks if token.start >= written.end), default=len(sentence))
+    if candidate.sentence:
+        value = candidate.sentence[figure.start : figure.end]
+        source = candidate.sentence[max(0, figure.start - 220) : figure.end + 120]
+    else:
+        value = write(figure)
+        reading = next(reading for reading in candidate.hit.passage.readings if figure_of(reading) == figure)
+        source = f"{reading.label} was {value} in {reading.column}."
+    clause = " ".join(f"{sentence[start : written.start]}{value}{sentence[written.end : end]}".split())
+    return infer(source, f"{clause.rstrip('.')}.").get("entailment", 0) > _SURE_TO_FOLLOW
 
 
 def _terms(sentence: str) -> set[str]:

@@ -24,7 +24,8 @@ WEIGHTS_FILE = "match_weights.json"
 # bench/fit_figure_match.py prints what each of these costs and gains.
 SURE_TO_COMPLETE = 0.35
 CLEAR_LEAD = 2  # times the probability of the next likeliest figure
-SURE_TO_CONTRADICT = 0.4
+SURE_TO_CONTRADICT = 0.45
+WORTH_A_SECOND_OPINION = 0.1  # between the two, an NLI model decides
 _SURE_TO_SUPPORT = {0: 0.15, 1: 0.15, 2: 0.08, 3: 0.02}  # by the figure's significant digits
 BENEFIT_OF_DOUBT = 0.05  # a source that agrees prevails at this share of the probability of one that does not
 

@@ -90,7 +90,7 @@ class Review:
         for claim in claims:
             statement, figure = claim.statement, claim.statement.figure
             is_small_count = not figure.unit and figure.value < _SMALLEST_COUNT
-            finding = self._verifier.judge(claim, exclude_uri)
+            finding = self._verifier.judge(claim, exclude_uri, self._infer)
             if not is_small_count or finding.verdict is not Verdict.UNSUPPORTED:
                 words = sorted(term for term, near in statement.closeness.items() if near > 0.75)
                 yield replace(finding, key=f"{figure.value:.12g} {figure.unit} {' '.join(words)}")

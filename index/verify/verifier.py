@@ -12,11 +12,13 @@ from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.records import Hit
 from truenib.index.verify.candidates import Candidate, figure_of
 from truenib.index.verify.claim import Claim
+from truenib.index.verify.entailment import Infer, would_follow
 from truenib.index.verify.filings import Filed, Filings, length_of, newer_than
 from truenib.index.verify.finding import Finding, Verdict, quoted
 from truenib.index.verify.matching import (
     SURE_TO_COMPLETE,
     SURE_TO_CONTRADICT,
+    WORTH_A_SECOND_OPINION,
     Match,
     Matcher,
     likeliest,
@@ -76,7 +78,7 @@ class Verifier:
         high_end = next(later, None) if figure.range_end == "low" else None
         return Answer(tuple(dict.fromkeys((best.candidate.hit.fact, *candidates))), figure, high_end)
 
-    def judge(self, claim: Claim, exclude_uri: str | None) -> Finding:
+    def judge(self, claim: Claim, exclude_uri: str | None, infer: Infer) -> Finding:
         written = claim.statement.figure
         filed = self._filings.answers(claim)
         if agreeing := [one for one in filed if _filed_bears_out(one, written)]:
@@ -90,6 +92,9 @@ class Verifier:
             return contradicted(claim, filed[0].figure, filed[0].hits, self._other_period(claim), filed[0].is_derived)
         if confirming := self._filings.confirmation(claim):
             return finding_on(claim, Verdict.SUPPORTED, quoted(confirming.hits[0].fact), (confirming.hits[0].fact,))
+        doubted = None if against else weigh(claim, matches, WORTH_A_SECOND_OPINION)[1]
+        if doubted and self._speaks_for(claim, doubted.candidate) and would_follow(claim, doubted.candidate, infer):
+            against = doubted
         if against and self._speaks_for(claim, against.candidate):
             return contradicted(claim, against.candidate.figure, (against.candidate.hit,))
         if not claim.period.year and (hit := self._other_period(claim)):

@@ -94,7 +94,7 @@ def test_only_what_changed_is_checked_again(checker, monkeypatch):
     text = "".join(f"Depot {chr(65 + n)} shipped ${n + 10} million.\n\n" for n in range(20))
     checker.check(text, None)
     judged, judge = [], Verifier.judge
-    monkeypatch.setattr(Verifier, "judge", lambda self, claim, uri: judged.append(claim) or judge(self, claim, uri))
+    monkeypatch.setattr(Verifier, "judge", lambda self, claim, *rest: judged.append(claim) or judge(self, claim, *rest))
     checker.check("Hello there.\n\n" + text.replace("$15 ", "$51 "), None)
     assert [claim.statement.figure.value for claim in judged] == [51e6]
 
