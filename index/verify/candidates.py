@@ -28,7 +28,7 @@ PASSAGES = 30  # with figures, for one claim
 _EARLIER_PASSAGES = 3
 _IN_ANY_COLUMN = frozenset(terms_of("ended ending months change thousands millions amount diluted net unaudited"))
 _PARTS_OF_ACCOUNTS = frozenset(terms_of("cash flows operating investing financing activities expenses costs other"))
-_TABLE_ROW = re.compile(r": -?\S*\d.*[\d)%]$|: -?\S*\d.* (?:thousand|million)$")
+_TABLE_ROW = re.compile(r"\[scale not stated\]| \| |: -?\S*\d.*[\d)%]$|: -?\S*\d.* (?:thousand|million)$")
 _CHANGE = re.compile(r"\b(?:change|increase|decrease|growth|variance)\b", re.IGNORECASE)
 _OUTLOOK = re.compile(r"\b(?:outlook|guidance|expect\w*|forecast\w*)\b", re.IGNORECASE)
 
@@ -101,7 +101,7 @@ def _in_sentence(hit: Hit, sentence: str, earlier: list[str]) -> Iterator[Candid
     if running and running.year in (None, outer.year) and running.quarter in (None, outer.quarter):
         outer = running.within(outer)
     around = f"{hit.passage.heading} {earlier[-1] if earlier else ''}"
-    statements, is_row = read_statements(sentence), bool(_TABLE_ROW.search(sentence))
+    statements, is_row = read_statements(sentence), bool(_TABLE_ROW.search(hit.passage.text))
     latest = max((statement.period.year or 0 for statement in statements), default=0)
     for statement in statements:
         yield Candidate(

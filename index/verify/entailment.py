@@ -66,7 +66,7 @@ def check_wording(
 
 
 def would_follow(claim: Claim, candidate: Candidate, infer: Infer) -> bool:
-    """Whether the source would bear out the claim's clause if that had the source's figure: then it is the same thing."""
+    """Whether the source would bear out the claim's clause if that had the source's figure."""
     sentence, written, figure = claim.sentence, claim.statement.figure, candidate.figure
     tokens = tokenize(sentence, (written,))
     phrase = claim.statement.phrase

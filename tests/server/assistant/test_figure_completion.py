@@ -1,6 +1,8 @@
 import pytest
 
 from support.figures import stocked_library
+from support.search import put
+from truenib.index.document import Document, Passage
 from truenib.server.assistant.figure_completion import FigureCompleter, figure_may_follow
 from truenib.server.assistant.library import Library
 
@@ -94,3 +96,11 @@ def test_takes_no_figure_of_a_part_a_rival_or_another_product(tmp_path):
     }
     offered = {before: FigureCompleter(library).complete(before, None) for before in expected}
     assert {before: figure and figure.text for before, figure in offered.items()} == expected
+
+
+def test_takes_no_figure_from_a_table_of_unknown_scale(tmp_path):
+    library = stocked_library(tmp_path)
+    row = Passage("Goodwill: $2,405 [scale not stated] (2023); $1,950 [scale not stated] (2022).")
+    put(library.store, Document("test:accounts", "Marlowick Inc. accounts", (row,), company="Marlowick Inc."))
+    assert library.search("Marlowick goodwill")
+    assert FigureCompleter(library).complete("Marlowick's goodwill in 2023 was ", None, expected=True) is None
