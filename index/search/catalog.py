@@ -47,10 +47,6 @@ class Catalog:
         return Companies(self.documents.values())
 
     @cached_property
-    def by_uri(self) -> dict[str, StoredDocument]:
-        return {document.uri: document for document in self.documents.values()}
-
-    @cached_property
     def _by_spelling(self) -> dict[str, StoredDocument]:
         return {_spelling(document.uri): document for document in self.documents.values()}
 

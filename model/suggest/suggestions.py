@@ -19,6 +19,7 @@ FOREIGN_BITS = 1.85  # per character; the default model needs about 1 for Englis
 LONGEST_PHRASE = 20  # words
 CLAUSE_WORDS = 8  # a phrase this long stops at the next comma
 FINISHED = re.compile(r".*\w[.,;:!?)%]*(?<![ \n])|")
+SENTENCE_END = re.compile(r"(?<!\b[A-Z])[.!?]$")  # not after an initial, as in "U.S."
 ALTERNATIVES = 3
 FOLLOWED = 0.4  # a next word this likely may be shown, so it is thought about
 WIDE_FLOOR = 0.002  # when asked, even an unlikely word is better than none
@@ -124,7 +125,7 @@ def _lengthen(window: Window, word: Word, censor: Censor, bars: Bars | None) -> 
     """Adds words while they clear the bars or, without bars, to the end of the clause."""
     text, needs = word.text, []
     for count in range(1, LONGEST_PHRASE):
-        if text[-1] in ".!?" or (text[-1] in ",;:" and count > (CLAUSE_WORDS if bars else 2)):
+        if SENTENCE_END.search(text) or (text[-1] in ",;:" and count > (CLAUSE_WORDS if bars else 2)):
             break
         if not word.node.known:
             needs = [word.node]
