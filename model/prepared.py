@@ -10,7 +10,6 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 Report = Callable[[str], None]
@@ -30,6 +29,8 @@ def prepared(name: str, recipe: str, version: int, report: Report) -> Path:
     folder = user_cache_path("truenib", appauthor=False) / "models" / _folder_name(name, f"{recipe} {version}")
     if folder.exists():
         return folder
+    from filelock import FileLock
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     report(f"Preparing {name}. This happens once and can take a few minutes")
     with FileLock(f"{folder}.lock"):

@@ -1,15 +1,15 @@
-"""Any sequence-classification model over pairs of texts: a reranker, or natural language inference."""
+"""Any sequence-classification model over pairs of texts, on the CPU."""
 
 from __future__ import annotations
 
 import json
 import threading
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
-from truenib.model.gpu import has_cuda
 from truenib.model.prepared import Report, prepared
 from truenib.model.priority import yield_to_keystrokes
 
@@ -19,39 +19,15 @@ BATCH_TOKENS = 192  # small, so that a keystroke never shares the cores for long
 Pairs = Sequence[tuple[str, str]]
 
 
+def prepare_cross_encoder(name: str, report: Report) -> Path:
+    return prepared(name, "truenib.model.encoders.export", 1, report)
+
+
 class CrossEncoder:
-    def __init__(self, name: str, report: Report) -> None:
-        self._runtime = _Torch(name) if has_cuda() else _OpenVino(name, report)
-        self._lock = threading.Lock()
-        self.labels = self._runtime.labels
-
-    def logits(self, pairs: Pairs) -> np.ndarray:
-        """Raw scores, with a row for each pair and a column for each label."""
-        if not pairs:
-            return np.empty((0, len(self.labels)), np.float32)
-        with self._lock:
-            return self._runtime.logits(pairs)
-
-
-class _Torch:
-    def __init__(self, name: str) -> None:
-        import sentence_transformers
-        import torch
-
-        self._model = sentence_transformers.CrossEncoder(
-            name, max_length=LONGEST_PAIR, activation_fn=torch.nn.Identity()
-        )
-        self.labels: list[str] = list(self._model.config.id2label.values())
-
-    def logits(self, pairs: Pairs) -> np.ndarray:
-        return np.reshape(self._model.predict(list(pairs), show_progress_bar=False), (len(pairs), -1))
-
-
-class _OpenVino:
     def __init__(self, name: str, report: Report) -> None:
         import openvino
 
-        folder = prepared(name, "truenib.model.encoders.export", 1, report)
+        folder = prepare_cross_encoder(name, report)
         self.labels: list[str] = list(json.loads((folder / "config.json").read_bytes())["id2label"].values())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -60,13 +36,16 @@ class _OpenVino:
         model = openvino.Core().compile_model(folder / "openvino_model.xml", "CPU", options)
         self._inputs = {name for port in model.inputs for name in port.get_names()}
         self._request = model.create_infer_request()
+        self._lock = threading.Lock()
 
     def logits(self, pairs: Pairs) -> np.ndarray:
+        """Raw scores, with a row for each pair and a column for each label."""
         encodings = [self._tokenizer.encode(*pair) for pair in pairs]
         logits = np.empty((len(pairs), len(self.labels)), np.float32)
         for rows in _batches([len(encoding) for encoding in encodings]):
             yield_to_keystrokes()
-            logits[rows] = self._run([encodings[row] for row in rows])
+            with self._lock:
+                logits[rows] = self._run([encodings[row] for row in rows])
         return logits
 
     def _run(self, batch: list[Encoding]) -> np.ndarray:
@@ -90,4 +69,5 @@ def _batches(lengths: list[int]) -> Iterator[list[int]]:
             yield batch
             batch = []
         batch.append(row)
-    yield batch
+    if batch:
+        yield batch

@@ -34,7 +34,7 @@ class Bars:
 
     @classmethod
     def at(cls, eagerness: float) -> Bars:
-        return cls(first=0.8 - 0.64 * eagerness, second=0.65 - 0.54 * eagerness)
+        return cls(first=0.8 - 0.66 * eagerness, second=0.65 - 0.54 * eagerness)
 
     def to_start(self, text: str) -> float:
         return self.first - 0.02 * (min(len(text), 8) - 4)  # a longer word saves more

@@ -79,6 +79,7 @@ class Assistant:
         if not self.loaded:
             await self.load_decoder(report)
         await asyncio.to_thread(self.knowledge.library.load, report)
+        await asyncio.to_thread(self.knowledge.checker.prepare, report)
 
     def _reporter(self, loop: asyncio.AbstractEventLoop) -> Callable[[str], None]:
         def tell_watchers(message: str) -> None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from truenib.model.encoders.cross_encoder import CrossEncoder
 
 NLI_MODEL = "cross-encoder/nli-deberta-v3-small"
+WITHOUT_NLI = "Claims without figures are not checked."
 
 
 class Checker:
@@ -33,6 +34,16 @@ class Checker:
         self._review = lru_cache(maxsize=1)(self._new_review)
         self._loading = threading.Lock()
         self._nli: CrossEncoder | ModelError | None = None
+
+    @staticmethod
+    def prepare(report: Report) -> None:
+        """Fetches the inference model now, so that the first check needs no network. It is loaded when needed."""
+        from truenib.model.encoders.cross_encoder import prepare_cross_encoder
+
+        try:
+            prepare_cross_encoder(NLI_MODEL, report)
+        except ModelError as error:
+            report(f"{WITHOUT_NLI} {error}")
 
     def check(self, text: str, uri: str | None, progress: Callable[[int], None] = lambda _: None) -> list[Finding]:
         """`progress` hears the offset reached, and may raise to stop. What was done by then is kept for next time."""
@@ -71,7 +82,7 @@ class Checker:
                     self._nli = CrossEncoder(NLI_MODEL, self.report)
                 except ModelError as error:  # offline, say: figures can still be checked
                     self._nli = error
-                    self.report(f"Claims without figures are not checked. {error}")
+                    self.report(f"{WITHOUT_NLI} {error}")
         if isinstance(self._nli, ModelError):
             return {}
         odds = [math.exp(logit) for logit in self._nli.logits([(premise, claim)])[0]]

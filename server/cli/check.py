@@ -3,24 +3,13 @@
 from __future__ import annotations
 
 import json
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
-from rich.text import Text
 
-from truenib.index.verify.finding import Verdict
-from truenib.server.assistant.checking import Checker
-from truenib.server.assistant.checking_files import PlacedFinding, check_file
 from truenib.server.assistant.errors import TruenibError
 from truenib.server.assistant.home import Home
-from truenib.server.assistant.library import Library
-from truenib.server.cli.check_report import html_report, summary
-
-_COLOURS = {Verdict.CONTRADICTED: "red", Verdict.UNSUPPORTED: "yellow", Verdict.SUPPORTED: "green"}
 
 
 def check(
@@ -30,6 +19,17 @@ def check(
     show_all: Annotated[bool, typer.Option("--all", help="List the supported figures too.")] = False,
 ) -> None:
     """Check a draft's figures and claims against your sources. Exit 1 if any is contradicted."""
+    from rich.console import Console
+    from rich.progress import Progress
+    from rich.text import Text
+
+    from truenib.index.verify.finding import Verdict
+    from truenib.server.assistant.checking import Checker
+    from truenib.server.assistant.checking_files import check_file
+    from truenib.server.assistant.library import Library
+    from truenib.server.cli.check_listing import print_findings
+    from truenib.server.cli.check_report import html_report
+
     if html and html.resolve() == file.resolve():
         raise TruenibError("The report would overwrite the draft. Give --html another name.")
     library, errors = Library(Home().index), Console(stderr=True)
@@ -48,31 +48,6 @@ def check(
     if as_json:
         typer.echo(json.dumps([placed.to_json() for placed in findings], indent=2))
     else:
-        _print(file, findings, show_all)
+        print_findings(file, findings, show_all)
     if any(placed.finding.verdict is Verdict.CONTRADICTED for placed in findings):
         raise typer.Exit(1)
-
-
-def _print(file: Path, findings: list[PlacedFinding], show_all: bool) -> None:
-    """The contradictions come last, where a long list ends."""
-    console = Console(highlight=False)
-    for verdict in (Verdict.SUPPORTED, Verdict.UNSUPPORTED, Verdict.CONTRADICTED)[0 if show_all else 1 :]:
-        for placed in (placed for placed in findings if placed.finding.verdict is verdict):
-            finding, style = placed.finding, f"bold {_COLOURS[verdict]}"
-            where = f"{file}:{placed.line}" if placed.line and not placed.page else f"{file} {placed.place}".strip()
-            console.print(
-                Text.assemble(f"{where}: ", (verdict.value, style), f" {_plain(finding.text)}"), soft_wrap=True
-            )
-            lines = [Text.assemble(_plain(placed.before), (_plain(finding.text), style), _plain(placed.after))]
-            if verdict is not Verdict.UNSUPPORTED:
-                lines.append(Text(_plain(finding.message), "bold"))
-                lines += (Text(_plain(fact.source.describe()), "dim") for fact in finding.facts)
-            for line in lines:
-                console.print(Text("    ") + line, soft_wrap=True)
-            console.print()
-    console.print(summary(findings))
-
-
-def _plain(text: str) -> str:
-    """A document must not be able to send the terminal commands."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

@@ -9,28 +9,26 @@ import typer
 
 from truenib.server.assistant.errors import TruenibError
 from truenib.server.assistant.home import Home
+from truenib.server.cli.terminal import progress, show
 
 
 def learn(
     paths: Annotated[list[Path] | None, typer.Argument(help="Files and folders of your own writing.")] = None,
-    show: Annotated[bool, typer.Option("--list", help="List what has been learned.")] = False,
+    as_list: Annotated[bool, typer.Option("--list", help="List what has been learned.")] = False,
 ) -> None:
     """Learn your earlier writing. It shapes the wording of suggestions, and is no evidence for a figure."""
-    from rich.console import Console
-    from rich.text import Text
-
     from truenib.server.assistant.learning import Learning
 
     learning = Learning(Home())
-    if show:
+    if as_list:
         typer.echo("\n".join(learning.texts()) or "Nothing has been learned.")
         return
     if not paths:
         raise TruenibError("Name the files or folders to learn.")
-    with Console(stderr=True).status("Learning") as status:
-        learned = learning.learn(paths, lambda message: status.update(Text(message)))
+    with progress() as report:
+        learned = learning.learn(paths, report)
     for file, reason in learned.failures:
-        typer.echo(f"{file}: {reason}", err=True)
+        show(f"{file}: {reason}", error=True)
     typer.echo(f"Learned {learned.words:,} words from {learned.texts:,} file{'s' * (learned.texts != 1)}.")
     raise typer.Exit(1 if learned.failures else 0)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 
 import typer
 
@@ -43,3 +44,6 @@ def main() -> None:
     except (TruenibError, ModelError, OSError) as error:
         typer.echo(f"truenib: {error}", err=True)
         sys.exit(COULD_NOT_RUN)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(COULD_NOT_RUN)  # Python's own 1 would mean that a figure is contradicted

@@ -12,9 +12,13 @@ from truenib.model.prepared import Report
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
+def plain(text: str) -> str:
+    """A document's text must not be able to send commands to the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
 def show(line: str, error: bool = False) -> None:
-    """Prints one line. A source's text cannot send commands to the terminal."""
-    print(_CONTROL.sub(" ", line), file=sys.stderr if error else sys.stdout)
+    print(plain(line), file=sys.stderr if error else sys.stdout)
 
 
 @contextmanager
@@ -27,4 +31,4 @@ def progress() -> Iterator[Report]:
     from rich.text import Text
 
     with Console(stderr=True).status("") as status:
-        yield lambda message: status.update(Text(_CONTROL.sub(" ", message)))
+        yield lambda message: status.update(Text(plain(message)))

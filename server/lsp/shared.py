@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import hmac
-import os
 import re
 import secrets
 import sys
@@ -71,14 +70,3 @@ async def _messages(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
             print("Closed a connection whose message had no length, or was over the limit.", file=sys.stderr)
             return
         yield await reader.readexactly(int(length[1]))
-
-
-async def _serve_until_deserted(model: str) -> None:
-    async with share(Assistant(model=model)) as deserted:
-        if deserted:
-            await deserted.wait()
-    os._exit(0)  # an orderly exit would wait for a model that is still loading
-
-
-if __name__ == "__main__":
-    asyncio.run(_serve_until_deserted(sys.argv[1]))

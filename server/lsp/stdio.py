@@ -43,7 +43,7 @@ def _join_or_start(home: Home, model: str) -> socket.socket:
             with log.open("ab") as output:
                 # In a session of its own, it outlives the editor that started it while others need it.
                 started = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "truenib.server.lsp.shared", model],
+                    [sys.executable, "-P", "-m", "truenib.server.lsp.background", model],
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,

@@ -4,6 +4,7 @@ import docx
 import pytest
 
 from support.client import truenib
+from support.documents import pdf
 from support.figures import stocked_library
 
 
@@ -31,6 +32,13 @@ def test_passes_a_right_word_document(home, tmp_path):
     document.save(tmp_path / "draft.docx")
     shown = truenib(home, "check", tmp_path / "draft.docx")
     assert (shown.returncode, shown.stdout.strip()) == (0, "0 contradicted, 0 unsupported, 1 supported")
+
+
+def test_names_the_page_of_a_wrong_figure_in_a_pdf(home, tmp_path):
+    pages = [(72, 100, "Quillmoor had a good year.")], [(72, 100, "Quillmoor's revenue in 2023 was $6.4 billion.")]
+    (tmp_path / "draft.pdf").write_bytes(pdf(*pages))
+    (finding,) = json.loads(truenib(home, "check", tmp_path / "draft.pdf", "--json").stdout)
+    assert (finding["verdict"], finding["page"]) == ("contradicted", 2)
 
 
 def test_says_why_it_could_not_run(home, tmp_path):
