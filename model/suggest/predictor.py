@@ -10,7 +10,7 @@ from truenib.model.suggest.mixing import Memory
 from truenib.model.suggest.suggestions import wishes
 from truenib.model.suggest.tree import Job, Node
 
-WORTH_A_STEP = 0.2  # a node this likely to be needed is run before the next key
+WORTH_A_STEP = 0.12  # a node this likely to be needed is run before the next key
 WORTH_A_PLACE = 0.02  # and one this likely goes along, if the step has room
 LONGEST_GUESS = 6
 

@@ -10,6 +10,7 @@ import typer
 
 from truenib.model import DEFAULT_MODEL
 from truenib.server.assistant.home import Home
+from truenib.server.cli.terminal import Log
 
 
 def serve(
@@ -38,8 +39,7 @@ def serve(
     from truenib.server.assistant.assistant import Assistant
     from truenib.server.lsp.foreground import run
 
-    def report(message: str) -> None:
-        typer.echo(message, err=True)
+    report = Log()
 
     def listening(url: str) -> None:
         report(f"The editor is at {url} and `truenib token` prints its pairing code. Ctrl+C stops the server.")

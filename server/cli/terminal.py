@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,11 +22,24 @@ def show(line: str, error: bool = False) -> None:
     print(plain(line), file=sys.stderr if error else sys.stdout)
 
 
+class Log:
+    """Prints a line for each new kind of work, and at most one a second after that."""
+
+    def __init__(self) -> None:
+        self._work, self._shown_at = "", 0.0
+
+    def __call__(self, message: str) -> None:
+        work, now = message.partition(" ")[0], time.monotonic()
+        if work != self._work or now - self._shown_at >= 1:
+            self._work, self._shown_at = work, now
+            show(message, error=True)
+
+
 @contextmanager
 def progress() -> Iterator[Report]:
     """A status line on a terminal, and plain lines elsewhere, both on standard error."""
     if not sys.stderr.isatty():
-        yield lambda message: show(message, error=True)
+        yield Log()
         return
     from rich.console import Console
     from rich.text import Text
