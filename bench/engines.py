@@ -57,7 +57,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("scratch", type=Path)
-    parser.add_argument("--passages", type=int, default=10)
+    parser.add_argument("--passages", type=int, default=8)
     args = parser.parse_args()
     decoder = load_decoder(DEFAULT_MODEL, print)
     engines = {"OpenVINO int8": decoder.engine}

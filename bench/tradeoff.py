@@ -55,12 +55,27 @@ def score(editor, texts: list[tuple[list[str], str, str]]) -> Score:
     return reduce(Score.add, scores)
 
 
+def plot(curves: dict[str, dict[str, tuple[float, float]]], picture: Path) -> None:
+    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    for name, points in curves.items():
+        axes.plot(*zip(*points.values(), strict=True), "o-", label=name)
+        for label, (wrong, saved) in points.items():
+            print(f"{name}, {label}: {saved:.1f}% saved, {wrong:.1f} wrong")
+            offset = (-20, 7) if label == "3 tokens" else (7, -10)
+            axes.annotate(label, (wrong, saved), offset, textcoords="offset points", fontsize=8)
+    axes.set(xlabel="Wrong suggestions per 100 characters", ylabel="Keys saved, %", xlim=(0, 70), ylim=(0, 70))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    figure.savefig(picture, dpi=110, metadata={"Software": None})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("llama")
     parser.add_argument("picture", type=Path)
-    parser.add_argument("--passages", type=int, default=6)
+    parser.add_argument("--passages", type=int, default=5)
     args = parser.parse_args()
     texts, ours = passages(args.data, args.passages), {}
     with asyncio.Runner() as runner:
@@ -69,20 +84,11 @@ def main() -> None:
             editor.session.settings = Settings(eagerness=eagerness)
             ours[f"eagerness {eagerness}"] = score(editor, texts)
     theirs = {f"{n} token{'s' * (n > 1)}": score(LlamaEditor(args.llama, n), texts) for n in (1, 3)}
-
-    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
-    axes = figure.subplots()
-    for name, scores in (("truenib", ours), ("llama.cpp", theirs)):
-        axes.plot([s.wrong_rate for s in scores.values()], [s.saved for s in scores.values()], "o-", label=name)
-        for label, each in scores.items():
-            print(
-                f"{name}, {label}: {each.saved:.1f}% saved, {each.wrong_rate:.1f} wrong, {each.characters} characters"
-            )
-            axes.annotate(label, (each.wrong_rate, each.saved), (7, -10), textcoords="offset points", fontsize=8)
-    axes.set(xlabel="Wrong suggestions per 100 characters", ylabel="Keys saved, %", xlim=(0, 70), ylim=(0, 70))
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
-    figure.savefig(args.picture, dpi=110, metadata={"Software": None})
+    curves = {"truenib": ours, "llama.cpp": theirs}
+    plot(
+        {name: {label: (s.wrong_rate, s.saved) for label, s in curve.items()} for name, curve in curves.items()},
+        args.picture,
+    )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 import shutil
 import subprocess
@@ -35,9 +36,10 @@ def prepared(name: str, recipe: str, version: int, report: Report) -> Path:
     report(f"Preparing {name}. This happens once and can take a few minutes")
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
-            unfinished = Path(f"{folder}.partial")
-            shutil.rmtree(unfinished, ignore_errors=True)
-            unfinished.mkdir()
+            for abandoned in folder.parent.glob(f"{folder.name}.partial-*"):
+                shutil.rmtree(abandoned, ignore_errors=True)
+            # A new name each time, because the recipe of a server that was killed may still be writing.
+            (unfinished := Path(f"{folder}.partial-{os.getpid()}")).mkdir()
             _run_recipe(recipe, name, unfinished, report)
             unfinished.rename(folder)
     return folder
