@@ -1,5 +1,7 @@
 """Keystrokes come first: other work on the same cores pauses while the decoder serves one."""
 
+import gc
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +10,15 @@ LONGEST_PAUSE_S = 0.5  # so that steady typing cannot starve a check
 
 _decoder_idle = threading.Event()
 _decoder_idle.set()
+
+
+def tune_interpreter() -> None:
+    """Call once the decoder is loaded."""
+    # By default another thread may hold the interpreter for 5 ms at each turn of a keystroke.
+    sys.setswitchinterval(0.0005)
+    # A full collection would otherwise walk every imported library's objects while a writer waits.
+    gc.collect()
+    gc.freeze()
 
 
 @contextmanager

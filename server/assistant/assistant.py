@@ -10,6 +10,7 @@ from pathlib import Path
 from truenib.model import DEFAULT_MODEL
 from truenib.model.decoder.decoder import Decoder, load_decoder
 from truenib.model.prepared import Report
+from truenib.model.priority import tune_interpreter
 from truenib.server.assistant.checking import checker_of
 from truenib.server.assistant.figure_completion import FigureCompleter
 from truenib.server.assistant.home import Home
@@ -70,6 +71,7 @@ class Assistant:
         """All that ghost text needs. It works from here on, whatever becomes of loading the index."""
         model = self.model
         decoder = await asyncio.to_thread(load_decoder, model, report) if isinstance(model, str) else model
+        tune_interpreter()
         voice = Voice(self.learning.writing, decoder.vocabulary)
         self.predictions = Predictions(decoder, voice)
         await voice.refresh(LEARNED_WRITING_S)

@@ -59,7 +59,7 @@ class GhostText:
         after = draft.between(cursor, cursor + AFTER).partition("\n")[0]
         if not self._session.settings.suggestions or after[:1].isalnum() or not self._in_prose(cursor):
             return []
-        if invoked:
+        if invoked and not self._session.assistant.loaded:
             await self._session.assistant.ready()
         if not self._session.assistant.loaded or not self._is_current(version):
             return []

@@ -23,8 +23,6 @@ FIRST_CLIENT_S = 60
 @asynccontextmanager
 async def share(assistant: Assistant) -> AsyncIterator[asyncio.Event | None]:
     """Serves relays. Gives an event that is set when the last has left, or None if another server does this job."""
-    # By default a thread that checks or indexes may hold the interpreter for 5 ms at each turn of a keystroke.
-    sys.setswitchinterval(0.0005)
     file = address_file(assistant.home, str(assistant.model))
     lock = FileLock(file.with_suffix(".lock"))
     try:
