@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -18,6 +19,12 @@ class Paragraph:
     cell: str | None = None
     wraps: tuple[int, ...] = ()  # the offsets at which the second and later source lines begin
     turns: tuple[int, ...] = ()  # the same for pages
+
+    def line_at(self, offset: int) -> int | None:
+        return self.line and self.line + bisect_right(self.wraps, offset)
+
+    def page_at(self, offset: int) -> int | None:
+        return self.page and self.page + bisect_right(self.turns, offset)
 
 
 @dataclass(frozen=True, slots=True)

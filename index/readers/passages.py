@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -92,6 +91,6 @@ def _sentences(paragraph: Paragraph, heading: str) -> Iterator[Passage]:
         mark = _LIST_MARK.match(paragraph.text, start, end)
         text = paragraph.text[mark.end() if mark else start : end]
         if _TWO_WORDS.search(text) and not (text.startswith("(") and is_note(text)):
-            line = paragraph.line and paragraph.line + bisect_right(paragraph.wraps, start)
-            page = paragraph.page and paragraph.page + bisect_right(paragraph.turns, start)
+            line = paragraph.line_at(start)
+            page = paragraph.page_at(start)
             yield Passage(text, heading, line, page, paragraph.cell, paragraph.ocr)

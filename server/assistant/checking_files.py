@@ -48,8 +48,8 @@ def check_file(checker: Checker, path: Path, progress: Callable[[float], None]) 
     for finding in checker.check(text, path.resolve().as_uri(), lambda offset: progress(offset / len(text))):
         nth = bisect_right(starts, finding.start) - 1
         paragraph, first = paragraphs[nth], starts[nth] + len(marks[nth])
-        line = paragraph.line and paragraph.line + bisect_right(paragraph.wraps, finding.start - first)
+        line, page = paragraph.line_at(finding.start - first), paragraph.page_at(finding.start - first)
         start, end = sentence_at(text, finding.start)
         before, after = text[max(start, first) : finding.start], text[finding.end : end]
-        placed.append(PlacedFinding(finding, before, after, line, paragraph.page))
+        placed.append(PlacedFinding(finding, before, after, line, page))
     return placed

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import subprocess
+import time
 
 import pytest
 
@@ -66,9 +67,12 @@ def test_add_search_list_and_remove(tmp_path):
 
 
 def test_kill_9_loses_nothing_and_the_next_run_finishes(home, many):
-    for moment in ["(2 of", "(5 of", "(9 of", "(12 of"]:
+    library = Library(home / "index")
+    for stored in [2, 5, 9, 12]:
         with start_adding(home, many) as process:
-            assert any(moment in line for line in process.stderr)
+            while len(library.sources()) < stored:
+                assert process.poll() in (None, 0)
+                time.sleep(0.005)
             process.kill()
         whole_sources(home)
     assert truenib(home, "add", many).returncode == 0
