@@ -18,6 +18,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial, reduce
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 from typist import Client, LspEditor, Score, retype
@@ -125,21 +126,21 @@ def write_together(port: int, texts: list[list[str]]) -> Score:
 async def keystrokes(decoder, texts: list[list[str]]) -> None:
     from truenib.server.assistant.assistant import Assistant
     from truenib.server.assistant.home import Home
-    from truenib.server.lsp.websocket import listen
+    from truenib.server.lsp.websocket import listening
 
     with tempfile.TemporaryDirectory() as home:
-        (Path(home) / "token").write_text("bench")
         assistant = Assistant(Home(Path(home)), decoder)
         await assistant.load_decoder()
-        port = next(iter((await listen(assistant, 0)).sockets)).getsockname()[1]
         scheduler, loop = assistant.predictions.scheduler, asyncio.get_running_loop()
-        with ProcessPoolExecutor(8, multiprocessing.get_context("spawn")) as pool:
-            for groups in ([texts[:1]], [texts[first::8] for first in range(8)]):
-                tokens = scheduler.tokens
-                scores = await asyncio.gather(*(loop.run_in_executor(pool, write_together, port, g) for g in groups))
-                score, writers = reduce(Score.add, scores), sum(map(len, groups))
-                per_key = (scheduler.tokens - tokens - writers * CONTEXT_TOKENS) / len(score.waits)
-                print(f"{writers} writing: {score}; {per_key:.1f} tokens run a key")
+        async with listening(assistant, 0, "bench") as (url,):
+            write_all = partial(write_together, urlsplit(url).port)
+            with ProcessPoolExecutor(8, multiprocessing.get_context("spawn")) as pool:
+                for groups in ([texts[:1]], [texts[first::8] for first in range(8)]):
+                    tokens = scheduler.tokens
+                    scores = await asyncio.gather(*(loop.run_in_executor(pool, write_all, group) for group in groups))
+                    score, writers = reduce(Score.add, scores), sum(map(len, groups))
+                    per_key = (scheduler.tokens - tokens - writers * CONTEXT_TOKENS) / len(score.waits)
+                    print(f"{writers} writing: {score}; {per_key:.1f} tokens run a key")
 
 
 def main() -> None:

@@ -8,9 +8,14 @@ from __future__ import annotations
 import argparse
 import asyncio
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
+from itertools import cycle
 from pathlib import Path
 
+import psutil
 from in_process import PythonEditor
 from typist import Client, LspEditor, Score, retype, running_server
 from writers import passages
@@ -37,10 +42,31 @@ def ready(client: Client) -> LspEditor:
     return LspEditor(client)
 
 
+@contextmanager
+def indexing_and_checking(port: int, data: Path) -> Iterator[None]:
+    client, stop = Client.over_websocket(port), threading.Event()
+    client.initialize()
+
+    def work() -> None:
+        for file in cycle(sorted((data / "earnings-releases").glob("*.txt"))):
+            if stop.is_set():
+                return
+            text = file.read_text("utf-8")
+            client.request("truenib/addSource", {"name": file.name, "text": text})
+            draft = {"textDocument": {"uri": client.open(text[:3000].replace(" the ", " our "), "untitled:checked")}}
+            client.request("textDocument/diagnostic", draft)
+
+    client.notify("workspace/didChangeConfiguration", {"settings": {"truenib": {"suggestions": False}}})
+    (worker := threading.Thread(target=work)).start()
+    yield
+    stop.set()
+    worker.join()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--passages", type=int, default=3)
+    parser.add_argument("--passages", type=int, default=2)
     args = parser.parse_args()
     texts = passages(args.data, args.passages)
     news = "".join(file.read_text("utf-8") for file in sorted((args.data / "bbc-business").glob("*.txt")))
@@ -55,6 +81,10 @@ def main() -> None:
         editor = ready(Client.over_websocket(server.port))
         measure("WebSocket", editor, texts)
         measure("WebSocket, mid-paragraph", editor, texts, after=REST_OF_PARAGRAPH)
+        memory = psutil.Process(server.process.pid).memory_info
+        with indexing_and_checking(server.port, args.data):
+            measure("WebSocket, while another client indexes and checks", editor, texts)
+        print(f"The server's memory after that: {memory().rss / 1e9:.1f} GB")
     with asyncio.Runner() as runner:
         measure("Python", PythonEditor(runner, load_decoder(DEFAULT_MODEL, print)), texts)
 

@@ -41,12 +41,15 @@ def serve(
 
     report = Log()
 
-    def listening(url: str) -> None:
+    def announce(urls: list[str]) -> None:
+        url, *secure = urls
+        for word_url in secure:
+            report(f"Word is served at {word_url}")
         report(f"The editor is at {url} and `truenib token` prints its pairing code. Ctrl+C stops the server.")
         if open_editor:
             threading.Thread(target=webbrowser.open, args=[f"{url}#token={quote(home.token())}"], daemon=True).start()
 
-    return asyncio.run(run(Assistant(home, model), port, listening, report))
+    return asyncio.run(run(Assistant(home, model), port, announce, report))
 
 
 def token() -> None:

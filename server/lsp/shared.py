@@ -10,14 +10,17 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+import attrs
 from filelock import FileLock, Timeout
 
 from truenib.server.assistant.assistant import Assistant
+from truenib.server.lsp.connection import Connection
 from truenib.server.lsp.features import connect
 from truenib.server.lsp.rendezvous import HANDSHAKE_S, Address, address_file, publish
 from truenib.server.lsp.rpc import LARGEST_MESSAGE
 
 FIRST_CLIENT_S = 60
+LISTEN = "truenib/listen"
 
 
 @asynccontextmanager
@@ -44,7 +47,7 @@ async def share(assistant: Assistant) -> AsyncIterator[asyncio.Event | None]:
             if hmac.compare_digest(given, greeting.encode()):
                 clients.add(writer)
                 writer.write(reply.encode())
-                await connect(assistant, token=None).serve(_messages(reader), writer, headers=True)
+                await _relayed_connection(assistant).serve(messages(reader), writer, headers=True)
         if writer in clients:
             clients.remove(writer)
             notice_if_deserted()
@@ -61,7 +64,28 @@ async def share(assistant: Assistant) -> AsyncIterator[asyncio.Event | None]:
         lock.release()
 
 
-async def _messages(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
+@attrs.define
+class _ListenParams:
+    port: int
+    token: str
+
+
+def _relayed_connection(assistant: Assistant) -> Connection:
+    connection = connect(assistant, token=None)
+
+    @connection.feature(LISTEN, params=_ListenParams)
+    async def listen(params: _ListenParams) -> None:
+        """Serves WebSockets and pages for a `truenib serve` that started later, for as long as that stays."""
+        from truenib.server.lsp.websocket import listening
+
+        async with listening(assistant, params.port, params.token) as urls:
+            connection.notify(LISTEN, urls)
+            await asyncio.Event().wait()
+
+    return connection
+
+
+async def messages(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:
     while True:
         length = re.search(rb"(?im)^content-length: *(\d{1,12})\r$", await reader.readuntil(b"\r\n\r\n"))
         if not length or int(length[1]) > LARGEST_MESSAGE:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import errno
 import logging
 import re
-from collections.abc import Awaitable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from http import HTTPStatus
-from ssl import SSLContext
+from ssl import PROTOCOL_TLS_SERVER, SSLContext
 
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.datastructures import Headers
@@ -16,6 +17,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from truenib.server.assistant.assistant import Assistant
+from truenib.server.assistant.errors import TruenibError
 from truenib.server.lsp.features import connect
 from truenib.server.lsp.pages import page
 from truenib.server.lsp.rpc import LARGEST_MESSAGE
@@ -40,9 +42,27 @@ class _TextFrames:
         return self._socket.close()
 
 
-async def listen(assistant: Assistant, port: int, tls: SSLContext | None = None) -> Server:
-    token = assistant.home.token()
+@asynccontextmanager
+async def listening(assistant: Assistant, port: int, token: str) -> AsyncIterator[list[str]]:
+    """Gives the addresses served: the port's and, once Word is set up, that of HTTPS on the next."""
+    async with AsyncExitStack() as servers:
+        try:
+            server = await servers.enter_async_context(await _listen(assistant, port, token))
+            port = next(iter(server.sockets)).getsockname()[1]
+            urls = [f"http://127.0.0.1:{port}/"]
+            if (certificate := assistant.home.word / "certificate.pem").exists():
+                tls, port = SSLContext(PROTOCOL_TLS_SERVER), port + 1
+                tls.load_cert_chain(certificate, assistant.home.word / "key.pem")
+                await servers.enter_async_context(await _listen(assistant, port, token, tls))
+                urls.append(f"https://localhost:{port}/")
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise
+            raise TruenibError(f"Port {port} is in use. Is truenib already running? --port chooses another.") from error
+        yield urls
 
+
+async def _listen(assistant: Assistant, port: int, token: str, tls: SSLContext | None = None) -> Server:
     async def serve_client(socket: ServerConnection) -> None:
         connection = connect(assistant, token)
         with suppress(ConnectionClosed):
@@ -61,6 +81,7 @@ async def listen(assistant: Assistant, port: int, tls: SSLContext | None = None)
         max_size=LARGEST_MESSAGE,
         compression=None,
         server_header=None,
+        close_timeout=1,
     )
 
 

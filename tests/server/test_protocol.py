@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect as open_socket
 
-from support.client import INVOKED, TOKEN, Client, RequestFailed, truenib
+from support.client import INVOKED, TOKEN, Client, RequestFailed, running_server, truenib
 from truenib.server.lsp.rpc import LARGEST_MESSAGE
 
 LETTER = "The report is attached. Please let me know if you have any quest"
@@ -155,6 +155,15 @@ def test_editors_share_one_server_which_leaves_with_the_last(tmp_path):
     with socket.create_connection(("127.0.0.1", port)) as stranger:
         stranger.sendall(b"0" * 64)
         assert stranger.recv(100) == b""
+
+    with running_server(tmp_path) as later:
+        assert later.port in [each.laddr.port for each in shared.net_connections()]
+        browser = Client.over_websocket(later.port)
+        browser.initialize()
+        assert browser.complete(browser.open(LETTER))
+        assert "is in use" in truenib(tmp_path, "serve", "--port", later.port).stderr
+    browser.reader.join(60)
+    assert not browser.reader.is_alive()
 
     assert first.request("shutdown", None) is None
     first.notify("exit", None)
