@@ -27,7 +27,7 @@ FIGURE_EXPECTED, FIGURE_POSSIBLE = 0.5, 0.02
 LONGEST_KEYSTROKE = 200  # a longer edit is a paste
 # Thinking ahead takes every core, so it lets the answer leave first, and lets a request that follows an edit arrive.
 AFTER_ANSWER_S, AFTER_EDIT_S, AFTER_OPEN_S = 0.003, 0.03, 0.25
-WORTH_READING_EARLY = 300  # characters
+WORTH_READING_EARLY = 100  # characters
 
 
 @dataclass(frozen=True)
