@@ -32,12 +32,8 @@ def load_decoder(name: str, report: Report) -> Decoder:
     recipe = "truenib.model.decoder.prepare_" + ("cuda" if has_cuda() else "cpu")
     folder = prepared(name, recipe, RECIPE_VERSION, report)
     report(f"Loading {name}")
-    return open_decoder(name, folder, open_engine(folder))
-
-
-def open_decoder(name: str, folder: Path, engine: Engine) -> Decoder:
     positions = json.loads((folder / DESCRIPTION).read_bytes())["positions"]
-    return Decoder(name, engine, open_vocabulary(folder), np.load(folder / WORD_ENDS), positions)
+    return Decoder(name, open_engine(folder), open_vocabulary(folder), np.load(folder / WORD_ENDS), positions)
 
 
 def open_vocabulary(folder: Path) -> Vocabulary:

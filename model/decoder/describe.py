@@ -40,6 +40,5 @@ def _check_rollback(engine: Engine, vocabulary: Vocabulary) -> None:
         step = sequence_step(Cache(), tokens, 0, [len(tokens) - 1])
         step.visible[-1, last:-1], step.positions[-1] = False, last
         answers.append(softmax(engine.run([step])[0]))
-        del step
     if not np.allclose(answers[0], answers[1], atol=1e-3):
         raise ModelError("it keeps a state outside attention, so its cache cannot be rolled back")

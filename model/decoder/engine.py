@@ -13,6 +13,7 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.integer[Any]]
 
 CACHE_SLOTS = 1024
+CANNOT_ROLL_BACK = "its layers take no attention mask and positions, which a cache that rolls back needs"
 
 
 class Cache:

@@ -9,7 +9,7 @@ import numpy as np
 import openvino as ov
 import openvino.opset13 as ops
 
-from truenib.model.decoder.engine import Floats, Pace, Step
+from truenib.model.decoder.engine import CANNOT_ROLL_BACK, Floats, Pace, Step
 from truenib.model.prepared import ModelError
 
 HIDDEN = np.float32(-1e9)
@@ -52,7 +52,7 @@ def _open_up(model: ov.Model) -> None:
     attentions = [op for op in model.get_ops() if op.get_type_name() == "ScaledDotProductAttention"]
     names = {name for port in model.inputs for name in port.names}
     if not attentions or "position_ids" not in names:
-        raise ModelError("its layers take no attention mask and positions, which a cache that rolls back needs")
+        raise ModelError(CANNOT_ROLL_BACK)
     visible = ops.parameter([1, 1, -1, -1], np.float32, name="visible")
     for attention in attentions:
         attention.input(3).replace_source_output(visible.output(0))

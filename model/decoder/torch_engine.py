@@ -16,7 +16,7 @@ import numpy as np
 import torch
 from transformers import AttentionInterface
 
-from truenib.model.decoder.engine import CACHE_SLOTS, Floats, Pace, Step
+from truenib.model.decoder.engine import CACHE_SLOTS, CANNOT_ROLL_BACK, Floats, Pace, Step
 from truenib.model.prepared import ModelError
 
 # A graph has fixed shapes, so steps are padded to the next of these widths, and batches to a power of two.
@@ -138,7 +138,7 @@ class TorchEngine:
         AttentionInterface.register(name, lambda *args, **options: attend()(*args, **options))  # type: ignore[misc]
         self._model.set_attn_implementation(name)
         if self._model.config._attn_implementation != name:
-            raise ModelError("its layers take no attention mask and positions, which a cache that rolls back needs")
+            raise ModelError(CANNOT_ROLL_BACK)
 
     def _attend(
         self, module: Any, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, _: Any, **options: Any

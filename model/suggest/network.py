@@ -1,6 +1,6 @@
 """The two small fitted networks: one mixes the model with the writer's phrases, one says how sure to be.
 
-`bench/fit.py` writes their weights.
+`bench/fit_mixing.py` and `bench/fit_confidence.py` write their weights.
 """
 
 from __future__ import annotations

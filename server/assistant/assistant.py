@@ -11,7 +11,7 @@ from truenib.model import DEFAULT_MODEL
 from truenib.model.decoder.decoder import Decoder, load_decoder
 from truenib.model.prepared import Report
 from truenib.model.priority import tune_interpreter
-from truenib.server.assistant.checking import checker_of
+from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.figure_completion import FigureCompleter
 from truenib.server.assistant.home import Home
 from truenib.server.assistant.learning import Learning
@@ -29,7 +29,6 @@ class Knowledge:
     def __init__(self, index: Path) -> None:
         self.library = Library(index)
         self.figures = FigureCompleter(self.library)
-        self.checker = checker_of(self.library)
 
 
 class Assistant:
@@ -81,7 +80,7 @@ class Assistant:
         if not self.loaded:
             await self.load_decoder(report)
         await asyncio.to_thread(self.knowledge.library.load, report)
-        await asyncio.to_thread(self.knowledge.checker.prepare, report)
+        await asyncio.to_thread(Checker.prepare, report)
 
     def _reporter(self, loop: asyncio.AbstractEventLoop) -> Callable[[str], None]:
         def tell_watchers(message: str) -> None:

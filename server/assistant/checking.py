@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,6 +9,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from truenib.index.verify.finding import Finding, Verdict
+from truenib.model.decoder.engine import softmax
 from truenib.model.prepared import ModelError, Report
 from truenib.model.priority import yield_to_keystrokes
 from truenib.server.assistant.evidence import evidence_of
@@ -85,8 +85,8 @@ class Checker:
                     self.report(f"{WITHOUT_NLI} {error}")
         if isinstance(self._nli, ModelError):
             return {}
-        odds = [math.exp(logit) for logit in self._nli.logits([(premise, claim)])[0]]
-        return {label.lower(): one / sum(odds) for label, one in zip(self._nli.labels, odds, strict=True)}
+        chances = softmax(self._nli.logits([(premise, claim)])[0]).tolist()
+        return dict(zip(map(str.lower, self._nli.labels), chances, strict=True))
 
 
 @cache

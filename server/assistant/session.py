@@ -19,7 +19,7 @@ class Session:
 
     def __init__(self, assistant: Assistant, knowledge: Knowledge) -> None:
         self.assistant = assistant
-        self.library, self.figures, self.checker = knowledge.library, knowledge.figures, knowledge.checker
+        self.library, self.figures = knowledge.library, knowledge.figures
         self.settings = Settings()
         self.drafts: dict[str, Draft] = {}
         self._ghosts: dict[str, GhostText] = {}
