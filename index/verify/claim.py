@@ -10,12 +10,10 @@ from truenib.index.figures.periods import Period
 from truenib.index.figures.role import Role
 from truenib.index.figures.statement import Statement, read_open_statement, read_statements
 from truenib.index.search.companies import Companies, Company, Mention
-from truenib.index.search.names import DESCRIPTORS
 from truenib.index.store.terms import terms_of
 from truenib.index.verify.setting import Setting, mentions_in
 
 _WHOLE_COMPANY = re.compile(r"\b(?:its?|their|our|we|total|consolidated|company|group|firm)\b", re.IGNORECASE)
-_REST_OF_NAME = re.compile(rf"(?:(?: (?:{'|'.join(sorted(DESCRIPTORS))}|inc|corp|co))+(?= - | Q\d))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,11 +73,10 @@ def _claim(sentence: str, statement: Statement, company: Company | None, setting
 def _masked(sentence: str, mentions: list[Mention]) -> str:
     for mention in mentions:
         if mention.company.documents:
-            end = _REST_OF_NAME.match(sentence, mention.end).end()  # type: ignore[union-attr]
-            name = sentence[mention.start : end]
+            name = sentence[mention.start : mention.end]
             pronoun = "its" if re.search(r"['’]s?$", name) else "it"
             stand_in = pronoun.rjust(len(name)) if len(name) >= len(pronoun) else " " * len(name)
-            sentence = sentence[: mention.start] + stand_in + sentence[end:]
+            sentence = sentence[: mention.start] + stand_in + sentence[mention.end :]
     return sentence
 
 
