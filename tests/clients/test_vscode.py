@@ -114,8 +114,16 @@ def test_a_remote_server_is_used_and_regained(vscode, relay, server):
     expect(vscode.ghost.first).to_have_text(re.compile("^tate"))
     vscode.page.keyboard.press("Escape")
     expect(vscode.ghost).to_have_count(0)
+
+    def is_remote():
+        return any(f":{relay.port}" in file.read_text() for file in vscode.drafts.parent.glob("data/*/settings.json"))
+
+    assert is_remote()
     vscode.run("Use a Remote Server")
     vscode.page.locator(".quick-input-box input[type=password]").press("Enter")
+    # VS Code writes its settings a moment later, and the next test writes them too.
+    wait_until(vscode.page, lambda: not is_remote())
+    expect(vscode.status).to_have_text("truenib: on")
 
 
 def test_a_missing_server_says_what_to_run(vscode):
