@@ -23,7 +23,7 @@ from pathlib import Path
 
 import zstandard
 
-from truenib.index.sentences import sentence_spans
+from truenib.index.language.sentences import sentence_spans
 
 HOSTS = 100  # each is a port
 DEAD, COPIED = 0.4, 0.05  # shares of the generated links

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 
-from truenib.index.figures.finding import find_figures
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.sentences import sentence_spans
 from truenib.index.readers import read_prose, walk
-from truenib.index.sentences import sentence_spans
 
 SAMPLES = 10
 KEYS = 40

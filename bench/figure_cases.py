@@ -9,15 +9,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from truenib.index.figures.attribution import main_period
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.measures import find_measures
-from truenib.index.figures.role import Role
-from truenib.index.figures.statement import read_statements
-from truenib.index.figures.tokens import Kind, tokenize
+from truenib.index.language.attribution import main_period
+from truenib.index.language.measures import find_measures
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.role import Role
+from truenib.index.language.sentences import sentence_spans
+from truenib.index.language.statement import read_statements
+from truenib.index.language.tokens import Kind, tokenize
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.timing import reported_period
-from truenib.index.sentences import sentence_spans
 from truenib.index.store.records import StoredDocument
 
 

@@ -20,7 +20,7 @@ import numpy as np
 from figure_cases import Case, asked, compounds, copied, from_prose, headlines, withheld, write_tables
 from scipy.optimize import minimize
 
-from truenib.index.figures.figure import Figure
+from truenib.index.language.figure import Figure
 from truenib.index.search.companies import Company
 from truenib.index.search.timing import reported_period
 from truenib.index.verify.candidates import Candidate

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from truenib.index.edgar.values import ANNUAL_FORMS, QUARTER_DAYS, Reported
-from truenib.index.figures.periods import MONTHS
+from truenib.index.language.periods import MONTHS
 
 _YEAR = 365.25
 _QUARTER = _YEAR / 4

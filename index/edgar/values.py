@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
-from truenib.index.figures.measures import Measure, measure_of_concept
+from truenib.index.language.measures import Measure, measure_of_concept
 
 ANNUAL_FORMS = ("10-K", "20-F", "40-F")
 _PERIODIC_FORMS = (*ANNUAL_FORMS, "10-Q", "6-K")  # proxy statements and 8-Ks repeat figures rounded or recast

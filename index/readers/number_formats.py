@@ -8,8 +8,8 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from truenib.index.figures.currencies import CURRENCY
-from truenib.index.figures.periods import MONTHS
+from truenib.index.language.currencies import CURRENCY
+from truenib.index.language.periods import MONTHS
 from truenib.index.readers.tables.values import SCALES
 
 _PADDING = re.compile(r"[_*].|\[(?!\$)[^\]]*\]|\[\$|-[0-9A-Fa-f]+\]|\]")

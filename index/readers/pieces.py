@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from truenib.index.fact import LONGEST_FACT
-from truenib.index.sentences import Span, sentence_spans
+from truenib.index.language.sentences import Span, sentence_spans
 
 _INLINE_BULLET = re.compile(r"[^•●▪◦\s][^•●▪◦]*")
 # The best joint first. None parts a number from its scale, or a date from its year.

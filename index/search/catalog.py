@@ -9,14 +9,14 @@ from urllib.parse import unquote
 
 import numpy as np
 
+from truenib.index.language.companies import DESCRIPTORS, without_legal_form
+from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies
 from truenib.index.search.keywords import MOST_POSTINGS, all_of, any_of, postings
-from truenib.index.search.names import DESCRIPTORS, without_legal_form
 from truenib.index.search.query import Query
 from truenib.index.search.timing import best_agreement, reported_period, written
 from truenib.index.store.records import StoredDocument
 from truenib.index.store.store import Store
-from truenib.index.store.terms import terms_of
 
 MOST_NAMED_DOCUMENTS = 200  # in one keyword expression
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from truenib.index.search.names import (
+from truenib.index.language.companies import (
     DESCRIPTORS,
     LEGAL_FORM,
     NAME,

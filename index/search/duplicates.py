@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies
 from truenib.index.store.records import Hit
-from truenib.index.store.terms import terms_of
 
 SHARED_TERMS = 0.85
 

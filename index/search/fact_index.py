@@ -11,8 +11,9 @@ from pathlib import Path
 
 from truenib.index.document import Passage
 from truenib.index.fact import Fact
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.measures import find_measures
+from truenib.index.language.measures import find_measures
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.words import terms_of
 from truenib.index.search.catalog import Catalog
 from truenib.index.search.companies import Companies, Company
 from truenib.index.search.duplicates import distinct
@@ -22,7 +23,6 @@ from truenib.index.search.ranking import Candidate, is_relevant, rank, resemblan
 from truenib.index.search.timing import values_for
 from truenib.index.store.records import Hit, StoredDocument, StoredPassage
 from truenib.index.store.store import Store
-from truenib.index.store.terms import terms_of
 from truenib.index.store.vectors import Embedder, Vectors
 
 BY_KEYWORDS, BY_VECTOR = 40, 20  # candidates

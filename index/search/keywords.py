@@ -12,10 +12,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from truenib.index.language.words import terms_of
 from truenib.index.search.query import Query
 from truenib.index.store.rows import SERIES_KEYWORD
 from truenib.index.store.store import Store
-from truenib.index.store.terms import terms_of
 
 MOST_POSTINGS = 120_000  # read for one query. Past its share, a common term counts only in the newest passages
 COMMON_WORDS_HITS = 200

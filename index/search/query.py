@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from truenib.index.figures.measures import Measure, find_measures
-from truenib.index.figures.periods import Period, find_periods
+from truenib.index.language.companies import NOT_NAMES
+from truenib.index.language.measures import Measure, find_measures
+from truenib.index.language.periods import Period, find_periods
+from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies, Company
-from truenib.index.search.names import NOT_NAMES
-from truenib.index.store.terms import terms_of
 
 LONGEST_QUERY = 2000  # characters
 MOST_TERMS = 40

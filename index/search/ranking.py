@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.measures import Measure, find_measures, measure_of_concept
-from truenib.index.figures.periods import find_periods
+from truenib.index.language.measures import Measure, find_measures, measure_of_concept
+from truenib.index.language.periods import find_periods
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.words import terms_of
 from truenib.index.search.query import Query
 from truenib.index.search.timing import best_agreement, moment, reported_period, written
 from truenib.index.store.records import StoredDocument, StoredPassage
-from truenib.index.store.terms import terms_of
 
 USUAL_TERMS = 18  # in a passage
 # Starting from a fit on the questions of TAT-QA. Those seldom ask for a figure or the latest, which writers do.

@@ -8,7 +8,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from truenib.index.document import Document
-from truenib.index.search.names import NAME, NOT_NAMES, POSSESSIVE, is_distinctive, name_keys, name_words, squashed
+from truenib.index.language.companies import (
+    NAME,
+    NOT_NAMES,
+    POSSESSIVE,
+    is_distinctive,
+    name_keys,
+    name_words,
+    squashed,
+)
 from truenib.index.store.records import Subject, file_stem
 
 PASSAGES_READ = 600

@@ -10,8 +10,8 @@ from operator import attrgetter
 from typing import Any
 
 from truenib.index.document import Document, Passage, Reading
+from truenib.index.language.words import terms_of
 from truenib.index.store.records import Origin, StoredDocument, StoredPassage
-from truenib.index.store.terms import terms_of
 
 SERIES_KEYWORD = "_series"
 

@@ -9,18 +9,18 @@ from functools import lru_cache
 from itertools import filterfalse, islice
 
 from truenib.index.document import Reading
-from truenib.index.figures.attribution import main_period
-from truenib.index.figures.figure import Figure
-from truenib.index.figures.measures import find_measures
-from truenib.index.figures.periods import Period, find_periods, period_of
-from truenib.index.figures.role import Role
-from truenib.index.figures.statement import Statement, read_open_statement, read_statements
-from truenib.index.figures.tokens import Kind, tokenize
+from truenib.index.language.attribution import main_period
+from truenib.index.language.figure import Figure
+from truenib.index.language.measures import find_measures
+from truenib.index.language.periods import Period, find_periods, period_of
+from truenib.index.language.role import Role
+from truenib.index.language.sentences import sentence_spans
+from truenib.index.language.statement import Statement, read_open_statement, read_statements
+from truenib.index.language.tokens import Kind, tokenize
+from truenib.index.language.words import terms_of
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.timing import reported_period
-from truenib.index.sentences import sentence_spans
 from truenib.index.store.records import Hit
-from truenib.index.store.terms import terms_of
 from truenib.index.verify.claim import Claim, resolved_period
 from truenib.index.verify.retrieval import Retriever
 

@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.periods import Period
-from truenib.index.figures.role import Role
-from truenib.index.figures.statement import Statement, read_open_statement, read_statements
+from truenib.index.language.periods import Period
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.role import Role
+from truenib.index.language.statement import Statement, read_open_statement, read_statements
+from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies, Company, Mention
-from truenib.index.store.terms import terms_of
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, mentions_in
 
 _MOST_FIGURES = 40

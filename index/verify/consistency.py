@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
-from truenib.index.figures.figure import PERCENT, Figure
-from truenib.index.figures.measures import find_measures
-from truenib.index.figures.periods import Period
-from truenib.index.figures.role import Role
-from truenib.index.figures.statement import Statement
-from truenib.index.figures.tokens import Kind, tokenize
-from truenib.index.figures.writing import rounded_like, style_of, write
+from truenib.index.language.figure import PERCENT, Figure
+from truenib.index.language.formatting import rounded_like, style_of, write
+from truenib.index.language.measures import find_measures
+from truenib.index.language.periods import Period
+from truenib.index.language.role import Role
+from truenib.index.language.statement import Statement
+from truenib.index.language.tokens import Kind, tokenize
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.finding import Finding, Verdict
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from truenib.index.figures.attribution import main_period
-from truenib.index.figures.tokens import Kind, tokenize
-from truenib.index.figures.writing import write
+from truenib.index.language.attribution import main_period
+from truenib.index.language.formatting import write
+from truenib.index.language.sentences import sentence_spans
+from truenib.index.language.tokens import Kind, tokenize
 from truenib.index.search.companies import Company
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.timing import reported_period
-from truenib.index.sentences import sentence_spans
 from truenib.index.store.records import Hit
 from truenib.index.verify.candidates import Candidate, figure_of
 from truenib.index.verify.claim import Claim

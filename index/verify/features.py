@@ -10,11 +10,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from truenib.index.figures.figure import PERCENT, POINTS, SHARES, Figure
-from truenib.index.figures.periods import Period
-from truenib.index.figures.role import Role
-from truenib.index.figures.statement import FAR, TAKEN
-from truenib.index.store.terms import terms_of
+from truenib.index.language.figure import PERCENT, POINTS, SHARES, Figure
+from truenib.index.language.periods import Period
+from truenib.index.language.role import Role
+from truenib.index.language.statement import FAR, TAKEN
+from truenib.index.language.words import terms_of
 from truenib.index.verify.candidates import Candidate
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.siblings import sibling_features

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from truenib.index.document import Reading
-from truenib.index.figures.figure import PERCENT, Figure
-from truenib.index.figures.measures import EARNINGS_PER_SHARE, REVENUE, Measure, measure_named
-from truenib.index.figures.periods import Period, find_periods, period_between, period_of
-from truenib.index.figures.role import Role
-from truenib.index.figures.statement import Statement
-from truenib.index.figures.tokens import tokenize
+from truenib.index.language.figure import PERCENT, Figure
+from truenib.index.language.measures import EARNINGS_PER_SHARE, REVENUE, Measure, measure_named
+from truenib.index.language.periods import Period, find_periods, period_between, period_of
+from truenib.index.language.role import Role
+from truenib.index.language.statement import Statement
+from truenib.index.language.tokens import tokenize
+from truenib.index.language.words import terms_of
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.records import Hit, StoredDocument
-from truenib.index.store.terms import terms_of
 from truenib.index.verify.candidates import figure_of
 from truenib.index.verify.claim import Claim
 

@@ -15,6 +15,36 @@ class Verdict(StrEnum):
     UNSUPPORTED = "unsupported"
 
 
+class Reason(StrEnum):
+    """Why a figure is unsupported."""
+
+    MISSING = "missing"  # no source gives it
+    AMBIGUOUS = "ambiguous"  # the words fit several readings, or none surely
+    DISPUTED = "disputed"  # sources disagree
+    UNREAD = "unread"  # the sentence, or the table that may hold the figure, could not be read
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A reading that the figure may be. Its two digests stay the same when the source is edited and read again."""
+
+    text: str  # its value, written as the draft writes figures
+    fact: Fact
+    cell_id: str  # this one reading
+    row_id: str  # its row, in any period or scenario
+
+    def to_json(self) -> dict[str, Any]:
+        return {"id": self.cell_id, "text": self.text, "fact": self.fact.to_json()}
+
+
+@dataclass(frozen=True, slots=True)
+class Ties:
+    """What a writer has confirmed, as digests."""
+
+    cells: frozenset[tuple[str, str]] = frozenset()  # a finding's `subject`, and an option's `cell_id`
+    rows: frozenset[tuple[str, str]] = frozenset()  # a finding's `wording`, and an option's `row_id`
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     start: int
@@ -25,6 +55,11 @@ class Finding:
     facts: tuple[Fact, ...] = ()
     fix: str | None = None  # replaces the text
     key: str = ""  # what the figure is and what it is of, however its sentence is moved or reworded
+    reason: Reason | None = None
+    options: tuple[Option, ...] = ()  # three at most, the likeliest first
+    subject: str = ""  # a digest of what the figure is of, with its period and scenario but not its digits
+    wording: str = ""  # a digest of the words that name it, and nothing else
+    confirmed: bool = False  # the writer tied it to its source
 
     def moved(self, by: int) -> Finding:
         return replace(self, start=self.start + by, end=self.end + by)

@@ -12,7 +12,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from truenib.index.figures.figure import Figure
+from truenib.index.language.figure import Figure
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.verify.candidates import Candidate, CandidateFinder
 from truenib.index.verify.claim import Claim

@@ -9,16 +9,16 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from truenib.index.figures.figure import Figure
-from truenib.index.figures.periods import Period
-from truenib.index.figures.statement import FAR
+from truenib.index.language.figure import Figure
+from truenib.index.language.periods import Period
+from truenib.index.language.statement import FAR
+from truenib.index.language.words import terms_of
 from truenib.index.search.catalog import Scope
 from truenib.index.search.companies import Company
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.keywords import all_of, any_of, postings
 from truenib.index.search.query import parse
 from truenib.index.store.records import StoredDocument
-from truenib.index.store.terms import terms_of
 from truenib.index.verify.claim import Claim
 
 _MOST_POSTINGS = 5000  # of one term; a commoner one counts only in the newest passages

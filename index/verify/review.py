@@ -7,13 +7,13 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from truenib.index.figures.figure import Figure
-from truenib.index.figures.tokens import Kind, tokenize
-from truenib.index.figures.writing import style_of, write
+from truenib.index.language.figure import Figure
+from truenib.index.language.formatting import style_of, write
+from truenib.index.language.tokens import Kind, tokenize
 from truenib.index.verify.claim import Claim, is_prose, read_claims, read_open_claim
 from truenib.index.verify.consistency import check_arithmetic, disagree, identity
 from truenib.index.verify.entailment import Infer, check_wording
-from truenib.index.verify.finding import Finding, Verdict
+from truenib.index.verify.finding import Finding, Ties, Verdict
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, opening_of, walk
 from truenib.index.verify.tables import as_printed, cell_sentences, is_rule
 from truenib.index.verify.verifier import Verifier
@@ -30,7 +30,7 @@ class _Checked:
 
 
 class Review:
-    def __init__(self, verifier: Verifier, infer: Infer) -> None:
+    def __init__(self, verifier: Verifier, infer: Infer, ties: Ties = Ties()) -> None:
         self._verifier, self._infer = verifier, infer
         self._sentence = lru_cache(maxsize=32768)(self._check_sentence)
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from truenib.index.figures.figure import PERCENT, POINTS, SHARES, Figure
-from truenib.index.figures.periods import period_of
-from truenib.index.figures.role import Role
-from truenib.index.figures.statement import FAR
+from truenib.index.language.figure import PERCENT, POINTS, SHARES, Figure
+from truenib.index.language.periods import period_of
+from truenib.index.language.role import Role
+from truenib.index.language.statement import FAR
+from truenib.index.language.words import terms_of
 from truenib.index.search.timing import reported_period
-from truenib.index.store.terms import terms_of
 from truenib.index.verify.candidates import Candidate
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.siblings import is_worked_out

@@ -9,12 +9,12 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from truenib.index.figures.attribution import main_period
-from truenib.index.figures.periods import NO_PERIOD, Period, period_of
-from truenib.index.figures.tokens import Kind, tokenize
+from truenib.index.language.attribution import main_period
+from truenib.index.language.periods import NO_PERIOD, Period, period_of
+from truenib.index.language.sentences import sentence_spans
+from truenib.index.language.tokens import Kind, tokenize
+from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies, Company, Mention
-from truenib.index.sentences import sentence_spans
-from truenib.index.store.terms import terms_of
 
 LONGEST_SENTENCE = 2000
 _LONGEST_PLAIN_HEADING = 8  # words

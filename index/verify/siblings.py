@@ -10,9 +10,9 @@ import math
 import re
 from functools import lru_cache
 
-from truenib.index.figures.periods import YEAR
-from truenib.index.figures.statement import FAR, Statement
-from truenib.index.store.terms import terms_of
+from truenib.index.language.periods import YEAR
+from truenib.index.language.statement import FAR, Statement
+from truenib.index.language.words import terms_of
 from truenib.index.verify.candidates import Candidate
 from truenib.index.verify.claim import Claim
 

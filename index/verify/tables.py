@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from truenib.index.figures.finding import find_figures
+from truenib.index.language.quantities import find_figures
 from truenib.index.verify.finding import Finding
 
 _RULE = re.compile(r"[|:\- ]+")

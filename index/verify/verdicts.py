@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from truenib.index.fact import Fact
-from truenib.index.figures.figure import Figure
-from truenib.index.figures.role import Role
-from truenib.index.figures.writing import rounded_like, style_of, write
+from truenib.index.language.figure import Figure
+from truenib.index.language.formatting import rounded_like, style_of, write
+from truenib.index.language.role import Role
 from truenib.index.store.records import Hit
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.consistency import turned_round

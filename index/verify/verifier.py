@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from truenib.index.fact import Fact
-from truenib.index.figures.figure import Figure
-from truenib.index.figures.role import Role
-from truenib.index.figures.writing import style_of, write
+from truenib.index.language.figure import Figure
+from truenib.index.language.formatting import style_of, write
+from truenib.index.language.role import Role
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.records import Hit
 from truenib.index.verify.candidates import Candidate, figure_of

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from truenib.index.document import SourceError
-from truenib.index.sentences import sentence_at
+from truenib.index.language.sentences import sentence_at
 from truenib.index.verify.finding import Finding
 from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.errors import TruenibError

@@ -9,12 +9,12 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from truenib.index.fact import Fact
-from truenib.index.figures.cues import Cue, cue_at_end, split_begun_figure
-from truenib.index.figures.figure import PERCENT, Figure
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.role import Role
-from truenib.index.figures.statement import Statement
-from truenib.index.figures.writing import Style, can_be_model, spellings, style_of, write
+from truenib.index.language.cues import Cue, cue_at_end, split_begun_figure
+from truenib.index.language.figure import PERCENT, Figure
+from truenib.index.language.formatting import Style, can_be_model, spellings, style_of, write
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.role import Role
+from truenib.index.language.statement import Statement
 from truenib.server.assistant.evidence import evidence_of
 from truenib.server.assistant.library import Library
 from truenib.server.assistant.markup import abridged, prose_of

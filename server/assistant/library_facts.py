@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from truenib.index.fact import Fact
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.periods import find_periods
-from truenib.index.sentences import sentence_at
+from truenib.index.language.periods import find_periods
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.sentences import sentence_at
 from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.library import Library
 from truenib.server.assistant.markup import in_prose

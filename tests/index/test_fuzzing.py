@@ -9,11 +9,11 @@ from support import soup
 from support.figures import stocked_library
 from truenib.index.document import SourceError
 from truenib.index.fact import LONGEST_FACT
-from truenib.index.figures.cues import cue_at_end
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.periods import find_periods
-from truenib.index.figures.statement import read_open_statement, read_statements
-from truenib.index.figures.writing import spellings, style_of
+from truenib.index.language.cues import cue_at_end
+from truenib.index.language.formatting import spellings, style_of
+from truenib.index.language.periods import find_periods
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.statement import read_open_statement, read_statements
 from truenib.index.readers import read_bytes
 from truenib.server.assistant import checking
 from truenib.server.assistant.figure_completion import FigureCompleter

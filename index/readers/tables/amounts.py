@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from truenib.index.figures.currencies import SIGNS
+from truenib.index.language.currencies import SIGNS
 from truenib.index.readers.tables.columns import Column
 from truenib.index.readers.tables.units import Units, units_in
 from truenib.index.readers.tables.values import SCALE_WORDS, Value, is_period, with_unit

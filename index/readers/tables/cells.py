@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
-from truenib.index.figures.currencies import CURRENCY
+from truenib.index.language.currencies import CURRENCY
 from truenib.index.readers.blocks import Cell, Row
 from truenib.index.readers.tables.values import is_placeholder, value_of
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from truenib.index.figures.periods import MONTH
+from truenib.index.language.periods import MONTH
+from truenib.index.language.sentences import sentence_at
 from truenib.index.readers.blocks import Block, Paragraph, Table
 from truenib.index.readers.tables.scale_evidence import ScaleEvidence
 from truenib.index.readers.tables.units import Units, is_note, units_in, units_in_prose, wording
 from truenib.index.readers.tables.values import is_period
 from truenib.index.readers.wrapping import looks_like_heading
-from truenib.index.sentences import sentence_at
 
 _LINES_ABOVE = 5
 _LONGEST_TITLE = 90

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from truenib.index.figures.measures import find_measures
-from truenib.index.figures.periods import period_of
+from truenib.index.language.measures import find_measures
+from truenib.index.language.periods import period_of
 from truenib.index.readers.blocks import Cell, Layout, Row
 from truenib.index.readers.tables.columns import Column, Columns
 from truenib.index.readers.tables.spans import spans_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 
-from truenib.index.figures.finding import find_figures
+from truenib.index.language.quantities import find_figures
 from truenib.index.readers.blocks import Block, Paragraph, Table
 
 # With so many digits that meeting it again is no coincidence.

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from truenib.index.figures.currencies import CURRENCY, SIGNS
-from truenib.index.figures.periods import MONTH
+from truenib.index.language.currencies import CURRENCY, SIGNS
+from truenib.index.language.periods import MONTH
 from truenib.index.readers.tables.values import FOOTNOTE, SCALES
 
 _LONG = r"(?i:thousand|million|billion|trillion)"

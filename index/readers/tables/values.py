@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from truenib.index.figures.currencies import CURRENCY
-from truenib.index.figures.periods import MONTH
+from truenib.index.language.currencies import CURRENCY
+from truenib.index.language.periods import MONTH
 
 SCALE_WORDS = {1e3: "thousand", 1e6: "million", 1e9: "billion", 1e12: "trillion"}
 SCALES = {word: scale for scale, word in SCALE_WORDS.items()} | {

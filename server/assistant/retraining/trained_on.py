@@ -12,7 +12,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from truenib.index.sentences import sentence_spans
+from truenib.index.language.sentences import sentence_spans
 from truenib.server.assistant.errors import TruenibError
 
 VERSION = 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from truenib.index.sentences import sentence_spans
+from truenib.index.language.sentences import sentence_spans
 from truenib.model.prepared import Report
 from truenib.model.training.corpus import Text
 from truenib.server.assistant.errors import TruenibError

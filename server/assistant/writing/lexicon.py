@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from truenib.index.figures.finding import NUMBER_WORDS, SCALES
-from truenib.index.figures.periods import MONTHS
-from truenib.index.store.terms import terms_of
+from truenib.index.language.periods import MONTHS
+from truenib.index.language.quantities import NUMBER_WORDS, SCALES
+from truenib.index.language.words import terms_of
 from truenib.server.assistant.censor import OFFENSIVE
 
 # A number, a word (with any digits that follow its first letter, as in "Q3") or a sign.

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from truenib.index.sentences import sentence_spans
-from truenib.index.store.terms import STOP_WORDS
+from truenib.index.language.sentences import sentence_spans
+from truenib.index.language.words import STOP_WORDS
 from truenib.server.assistant.markup import prose_of
 from truenib.server.assistant.writing.lexicon import is_quantity
 from truenib.server.assistant.writing.word_model import substitutes

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from truenib.index.fact import Fact
-from truenib.index.figures.finding import find_figures
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.sentences import sentence_at
+from truenib.index.language.words import terms_of
 from truenib.index.search.query import parse
-from truenib.index.sentences import sentence_at
-from truenib.index.store.terms import terms_of
 from truenib.model.drafting.author import Prompt
 from truenib.server.assistant.inference import infer
 from truenib.server.assistant.library import Library

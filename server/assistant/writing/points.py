@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from truenib.index.sentences import sentence_spans
+from truenib.index.language.sentences import sentence_spans
 from truenib.model.drafting.author import Prompt, Turn
 from truenib.server.assistant.inference import infer
 from truenib.server.assistant.writing.examples import EXAMPLES

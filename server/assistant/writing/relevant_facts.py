@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass
 
 from truenib.index.fact import Fact
-from truenib.index.figures.measures import find_measures
+from truenib.index.language.measures import find_measures
+from truenib.index.language.words import terms_of
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.query import Query, parse
 from truenib.index.store.records import Hit
-from truenib.index.store.terms import terms_of
 
 CONSIDERED = 16
 LONGEST_FACT_WORDS = 50

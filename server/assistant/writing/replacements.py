@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from truenib.index.fact import LONGEST_FACT, Fact, Source
-from truenib.index.sentences import sentence_at
+from truenib.index.language.sentences import sentence_at
 from truenib.server.assistant.censor import OFFENSIVE
 from truenib.server.assistant.errors import TruenibError
 from truenib.server.assistant.inference import infer_each

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from truenib.index.sentences import sentence_spans
+from truenib.index.language.sentences import sentence_spans
 from truenib.model.drafting.author import Prompt
 from truenib.server.assistant.inference import infer
 from truenib.server.assistant.markup import prose_of

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from truenib.index.figures.finding import find_figures
-from truenib.index.sentences import sentence_spans
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.sentences import sentence_spans
 from truenib.server.assistant.figure_guard import unsourced_figure_start
 from truenib.server.assistant.writing.lexicon import (
     ATOM,

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from support.search import document, put
 from truenib.index.document import Document, Passage, Reading
+from truenib.index.language.words import terms_of
 from truenib.index.search.keywords import all_of
 from truenib.index.store.records import StoreError
 from truenib.index.store.store import Store
-from truenib.index.store.terms import terms_of
 
 
 def test_a_passage_comes_back_as_it_went_in(tmp_path):

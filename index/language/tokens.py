@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
-from truenib.index.figures.figure import Figure
-from truenib.index.figures.measures import Measure, find_measures
-from truenib.index.figures.periods import NO_PERIOD, Period, find_periods
-from truenib.index.store.terms import terms_of
+from truenib.index.language.figure import Figure
+from truenib.index.language.measures import Measure, find_measures
+from truenib.index.language.periods import NO_PERIOD, Period, find_periods
+from truenib.index.language.words import terms_of
 
 
 class Kind(Enum):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from truenib.index.sentences import sentence_at, sentence_spans
+from truenib.index.language.sentences import sentence_at, sentence_spans
 
 
 @pytest.mark.parametrize(

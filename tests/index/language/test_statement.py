@@ -1,6 +1,6 @@
 import pytest
 
-from truenib.index.figures.statement import read_statements
+from truenib.index.language.statement import read_statements
 
 
 def described(statement):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise, takewhile
 
-from truenib.index.figures.tokens import Kind, Token
+from truenib.index.language.tokens import Kind, Token
 
 _PREPOSITIONS = frozenset({"of", "from", "in", "for", "at", "on", "per", "within", "outside", "across", "related"})
 _COSTS = frozenset({"expense", "expenses", "spending", "spend", "cost", "costs", "budget", "outlays", "bill"})

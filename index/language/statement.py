@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
 
-from truenib.index.figures.attribution import paired_lists, periods_of_figures
-from truenib.index.figures.figure import PERCENT, Figure
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
-from truenib.index.figures.periods import Period
-from truenib.index.figures.role import DIRECTIONS, Role, has, is_about_a_change, is_adjusted, is_forecast, role_of
-from truenib.index.figures.subject import is_figure_of, names_in, qualifiers_of
-from truenib.index.figures.tokens import Kind, Token, tokenize
+from truenib.index.language.attribution import paired_lists, periods_of_figures
+from truenib.index.language.figure import PERCENT, Figure
+from truenib.index.language.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
+from truenib.index.language.periods import Period
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.role import DIRECTIONS, Role, has, is_about_a_change, is_adjusted, is_forecast, role_of
+from truenib.index.language.subject import is_figure_of, names_in, qualifiers_of
+from truenib.index.language.tokens import Kind, Token, tokenize
 
 FAR = 0.15  # the closeness of a word that belongs to no figure of the sentence
 TAKEN = 0.05  # and of one that belongs to another

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from truenib.index.figures.cues import cue_at_end, split_begun_figure
-from truenib.index.figures.figure import Figure
-from truenib.index.figures.finding import find_figures
-from truenib.index.figures.periods import Period, period_of
-from truenib.index.figures.statement import read_open_statement, read_statements
-from truenib.index.figures.writing import style_of, write
+from truenib.index.language.cues import cue_at_end, split_begun_figure
+from truenib.index.language.figure import Figure
+from truenib.index.language.formatting import style_of, write
+from truenib.index.language.periods import Period, period_of
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.statement import read_open_statement, read_statements
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from truenib.index.figures.currencies import CODES, CURRENCIES, CURRENCY
-from truenib.index.figures.figure import PERCENT, POINTS, TIMES, Bound, Figure
-from truenib.index.figures.periods import FALSE_LETTERS, find_periods
+from truenib.index.language.currencies import CODES, CURRENCIES, CURRENCY
+from truenib.index.language.figure import PERCENT, POINTS, TIMES, Bound, Figure
+from truenib.index.language.periods import FALSE_LETTERS, find_periods
 
 SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12, "lakh": 1e5, "crore": 1e7}
 SHORT_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9, "bln": 1e9, "tn": 1e12}

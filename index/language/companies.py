@@ -6,7 +6,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from truenib.index.store.terms import STOP_WORDS
+from truenib.index.language.words import STOP_WORDS
 
 _LEGAL_FORMS = "Incorporated Inc Corporation Corp Company Co Limited Ltd LLC L.L.C LLP LP L.P plc AG SA S.A NV N.V GmbH"
 # Words that people leave off the end of a name.

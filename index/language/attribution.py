@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from truenib.index.figures.periods import NO_PERIOD, Period
-from truenib.index.figures.tokens import CONTRASTS, Kind, Token, tokenize
+from truenib.index.language.periods import NO_PERIOD, Period
+from truenib.index.language.tokens import CONTRASTS, Kind, Token, tokenize
 
 _COMPARING = frozenset({"from", "versus", "vs", "compared", "against", "than", "over", "since", "above", "below"})
 _OPENING = 4  # tokens

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from enum import IntEnum
 
-from truenib.index.figures.currencies import CURRENCY
-from truenib.index.figures.finding import SCALES, find_figures
-from truenib.index.figures.tokens import Kind, Token, tokenize
+from truenib.index.language.currencies import CURRENCY
+from truenib.index.language.quantities import SCALES, find_figures
+from truenib.index.language.tokens import Kind, Token, tokenize
 
 _SCALE_BEGUN = "|".join(scale[:length] for scale in SCALES for length in range(1, len(scale)))
 _BEGUN = re.compile(

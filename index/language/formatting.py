@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from truenib.index.figures.currencies import SIGNS
-from truenib.index.figures.figure import PERCENT, POINTS, TIMES, Figure
+from truenib.index.language.currencies import SIGNS
+from truenib.index.language.figure import PERCENT, POINTS, TIMES, Figure
 
 _SUFFIXES = (  # each row is one house style, from thousands to trillions
     (" thousand", " million", " billion", " trillion"),

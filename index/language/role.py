@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from itertools import dropwhile
 
-from truenib.index.figures.tokens import CONTRASTS, Kind, Token
+from truenib.index.language.tokens import CONTRASTS, Kind, Token
 
 DIRECTIONS = {Kind.UP: 1, Kind.DOWN: -1}
 _COMPARING = frozenset({"from", "versus", "vs", "compared", "against"})

@@ -1,0 +1,1 @@
+"""Typed readings: each number of a source, with what it is a number of."""

@@ -1,1 +1,0 @@
-"""Reads figures, periods and measures out of prose, for completion, checking and search alike."""
