@@ -64,10 +64,10 @@ def copied(cases: list[Case]) -> Iterator[Case]:
 def from_prose(index: FactIndex, document: StoredDocument, each: int, chance: random.Random) -> Iterator[Case]:
     """Figures that the document gives twice in different words, once only, and in a note made of its words."""
     hits = index.passages(document)
-    texts = [hit.passage.text for hit in hits if not hit.passage.readings]
+    texts = [hit.passage.text for hit in hits if not hit.passage.is_tabular]
     sentences = list(dict.fromkeys(text[start:end] for text in texts for start, end in sentence_spans(text)))
     figures = [(sentence, figure) for sentence in sentences for figure in find_figures(sentence) if figure.unit]
-    cells = [(abs(r.value), r.step) for hit in hits for r in hit.passage.readings]
+    cells = [(abs(r.value), r.step) for hit in hits for r in hit.passage.readings if r.span is None]
     twice, once = [], []
     for sentence, figure in figures:
         again = any(s != sentence and (f.value, f.unit) == (figure.value, figure.unit) for s, f in figures)
@@ -101,7 +101,7 @@ def compounds(cases: list[Case], index: FactIndex, chance: random.Random) -> Ite
 
 def headlines(index: FactIndex, document: StoredDocument, each: int, chance: random.Random) -> Iterator[Case]:
     """A measure and its period with nothing else to go on, with and without the sentence that gives the figure."""
-    texts = [hit.passage.text for hit in index.passages(document) if not hit.passage.readings]
+    texts = [hit.passage.text for hit in index.passages(document) if not hit.passage.is_tabular]
     sentences = [text[start:end] for text in texts for start, end in sentence_spans(text)]
     plain = [
         (sentence, said)

@@ -4,20 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """One value of a table row or a filing, with what the source says it is a value of."""
-
-    label: str  # "Net sales, Americas"
-    column: str  # the period in words, with any other heading: "fiscal 2023", "Three months ended July 1, 2023"
-    value: float  # signed, with the scale applied
-    step: float  # what one unit of the last printed digit is worth
-    unit: str  # an ISO currency code, "%", "shares", or "" when the source does not say
-    start: str | None = None  # ISO dates, where the source gives them; a balance has only an end
-    end: str | None = None
-    concept: str | None = None  # the XBRL tag
-    restated_from: float | None = None
+from truenib.index.facts.reading import Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +20,11 @@ class Passage:
     uri: str | None = None
     title: str | None = None
     date: str | None = None
+
+    @property
+    def is_tabular(self) -> bool:
+        """A row of a table or a filed value, as against a sentence, whose readings have spans."""
+        return any(reading.span is None for reading in self.readings)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,11 @@ import re
 from functools import cache, lru_cache
 from urllib.parse import quote
 
-from truenib.index.document import Passage, Reading, SourceError
+from truenib.index.document import Passage, SourceError
 from truenib.index.edgar.companies import readable_name
 from truenib.index.edgar.fiscal import FiscalCalendar, PeriodName
 from truenib.index.edgar.values import Reported, current_values, is_currency, precision, reported_values
+from truenib.index.facts.reading import Reading
 from truenib.index.readers.blocks import Content
 from truenib.index.readers.tables.values import with_unit
 
@@ -78,17 +79,16 @@ def _passage(value: Reported, label: str, period: PeriodName, company: str, cik:
         text += ", derived from the year-to-date totals"
     elif first:
         text += ", as restated"
-    start = value.start.isoformat() if value.start else None
     reading = Reading(
-        label,
-        period.short,
         number,
         step,
         unit,
-        start,
-        value.end.isoformat(),
-        value.concept,
-        first[0] if first else None,
+        rows=(label,),
+        columns=(period.short,),
+        start=value.start.isoformat() if value.start else None,
+        end=value.end.isoformat(),
+        concept=value.concept,
+        restated_from=first[0] if first else None,
     )
     accession = quote(value.filing.accession, safe="")
     return Passage(

@@ -32,6 +32,7 @@ class Cell:
     text: str
     left: float
     right: float
+    address: str | None = None  # in a workbook: "Sales!B7"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,7 @@ class Table:
     layout: Layout = Layout.GRID
     headed: bool = False  # the format says that the first full row names the columns
     ocr: bool = False
+    name: str = ""  # of the sheet
 
 
 Block = Paragraph | Table

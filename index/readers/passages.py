@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 
 from truenib.index.document import Document, Passage, SourceError
 from truenib.index.readers.blocks import Block, Content, Paragraph
@@ -64,12 +64,12 @@ def _registrant(passages: list[Passage]) -> str | None:
 
 def items_of(blocks: list[Block]) -> Iterator[Paragraph | Passage]:
     """The paragraphs as they are, and a passage for each row of a table."""
-    contexts = contexts_of(blocks)
+    contexts, numbers = contexts_of(blocks), count()
     for number, block in enumerate(blocks):
         if isinstance(block, Paragraph):
             yield block
         else:
-            yield from read_table(block, contexts[number])
+            yield from read_table(block, contexts[number], numbers)
 
 
 def passages_of(blocks: list[Block]) -> Iterator[Passage]:

@@ -41,7 +41,8 @@ def read_sheets(data: bytes) -> Content:
             # A name of the greatest length was cut short, and the sheet's first cell has it in full.
             if len(sheet.title) < _LONGEST_SHEET_NAME and not _DEFAULT_NAME.fullmatch(sheet.title):
                 blocks.append(Paragraph(sheet.title, heading=True, cell=sheet.title))
-            blocks.append(Table(tuple(rows), headed=True))
+            name = "" if _DEFAULT_NAME.fullmatch(sheet.title) else sheet.title
+            blocks.append(Table(tuple(rows), headed=True, name=name))
     return Content(blocks, **_filer(blocks))
 
 
@@ -57,8 +58,9 @@ def _filled_cells(package: BinaryIO) -> int:
 
 
 def _row(values: tuple[Any, ...], sheet: str, number: int) -> Row:
+    prefix = f"{sheet if sheet.isalnum() else quote_sheetname(sheet)}!"
     cells = tuple(
-        Cell(text, column, column + 1)
+        Cell(text, column, column + 1, f"{prefix}{get_column_letter(column + 1)}{number}")
         for column, cell in enumerate(values)
         if cell.value is not None and (text := displayed(cell.value, cell.number_format).strip())
     )
@@ -66,7 +68,7 @@ def _row(values: tuple[Any, ...], sheet: str, number: int) -> Row:
         return Row(())
     first, last = (get_column_letter(int(cell.right)) for cell in (cells[0], cells[-1]))
     span = f"{first}{number}" if first == last else f"{first}{number}:{last}{number}"
-    return Row(cells, reference=f"{sheet if sheet.isalnum() else quote_sheetname(sheet)}!{span}")
+    return Row(cells, reference=prefix + span)
 
 
 def _filer(blocks: list[Block]) -> dict[str, Any]:

@@ -80,7 +80,7 @@ class FactIndex:
         uses = [(number, text) for number, text in self.store.texts_with(phrase, ids) if whole.search(text)]
         best = min(uses, key=lambda use: (not use[1].endswith("."), abs(len(use[1]) - EXAMPLE_LENGTH)), default=None)
         for stored in self.store.passages(best[:1] if best else ()):
-            if stored.document in catalog.documents and not stored.passage.readings:
+            if stored.document in catalog.documents and not stored.passage.is_tabular:
                 return len(uses), Hit(stored.id, stored.passage, catalog.documents[stored.document]).fact
         return len(uses), None
 
@@ -163,7 +163,7 @@ class FactIndex:
 
 
 def _gives_an_amount(passage: Passage) -> bool:
-    return bool(passage.readings) or any(figure.unit.isupper() for figure in find_figures(passage.text))
+    return passage.is_tabular or any(figure.unit.isupper() for figure in find_figures(passage.text))
 
 
 def _about(names: set[str], found: list[StoredPassage], catalog: Catalog) -> list[StoredPassage]:

@@ -78,7 +78,7 @@ def _match_words(query: Query, weights: dict[str, float], candidate: Candidate) 
     signals["opening"] = next((1 / place for place, term in enumerate(terms, 1) if term in held), 0)
     signals["meaning"] = candidate.cosine
     signals["measure"] = len(measures) / max(len(query.measures), 1)
-    signals["figure"] = bool(query.measures and (stored.passage.readings or find_figures(stored.passage.text)))
+    signals["figure"] = bool(query.measures and (stored.passage.is_tabular or find_figures(stored.passage.text)))
     if stored.series:
         signals["label"] = 2 * len(asked.intersection(terms)) / len(set(terms)) - 1.5
 

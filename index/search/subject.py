@@ -78,7 +78,7 @@ def subject_of(document: Document) -> Subject:
 
 def _text_of(document: Document) -> str:
     lines, heading = [document.title], ""
-    for passage in islice((p for p in document.passages if not p.readings), PASSAGES_READ):
+    for passage in islice((p for p in document.passages if not p.is_tabular), PASSAGES_READ):
         if passage.heading != heading:
             lines.append(heading := passage.heading)
         lines.append(passage.text)

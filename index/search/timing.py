@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from truenib.index.document import Reading
+from truenib.index.facts.reading import Reading
 from truenib.index.language.periods import Period, period_between, period_of
 from truenib.index.store.records import StoredDocument, StoredPassage, file_stem
 

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from truenib.index.store.records import StoreError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 WAIT_FOR_WRITER_S = 300
 
 _SCHEMA = """

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
 from functools import cache
-from operator import attrgetter
 from typing import Any
 
-from truenib.index.document import Document, Passage, Reading
+from truenib.index.document import Document, Passage
 from truenib.index.language.words import terms_of
+from truenib.index.store.packing import packed, unpacked
 from truenib.index.store.records import Origin, StoredDocument, StoredPassage
 
 SERIES_KEYWORD = "_series"
-
-_reading_values = attrgetter(*(field.name for field in fields(Reading)))
 
 
 def passage_rows(document: Document) -> Iterator[tuple[Any, ...]]:
@@ -35,16 +32,14 @@ def passage_rows(document: Document) -> Iterator[tuple[Any, ...]]:
         terms = "" if series in seen else " ".join(terms_of(series or p.text))
         if series:
             seen.add(series)
-        readings = json.dumps([_reading_values(reading) for reading in p.readings]) if p.readings else None
         place = (p.line, p.page, p.cell, p.ocr)
         around = f"{context(p.heading)} {SERIES_KEYWORD}" if series else context(p.heading)
-        yield terms, around, series, p.text, p.heading, *place, readings, p.uri, p.title, p.date
+        yield terms, around, series, p.text, p.heading, *place, packed(p.readings), p.uri, p.title, p.date
 
 
 def stored_passage(row: Sequence[Any]) -> StoredPassage:
     number, document, terms, context, series, text, heading, line, page, cell, ocr, readings, *cited = row
-    values = tuple(Reading(*reading) for reading in json.loads(readings)) if readings else ()
-    passage = Passage(text, heading, line, page, cell, bool(ocr), values, *cited)
+    passage = Passage(text, heading, line, page, cell, bool(ocr), unpacked(readings), *cited)
     return StoredPassage(number, document, passage, terms, context, series)
 
 

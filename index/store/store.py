@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from truenib.index.document import Document
+from truenib.index.facts.keying import keyed
 from truenib.index.store.database import Database
 from truenib.index.store.records import Origin, StoredDocument, StoredPassage, Subject
 from truenib.index.store.rows import passage_rows, stored_document, stored_passage
@@ -38,7 +39,7 @@ class Store:
     def put(
         self, document: Document, subject: Subject, origin: Origin, fingerprint: str, validators: str | None = None
     ) -> None:
-        rows = list(passage_rows(document))
+        rows = list(passage_rows(keyed(document)))
         about = (document.uri, document.title, document.date, json.dumps(subject.names), json.dumps(subject.tickers))
         added = datetime.now(UTC).isoformat(timespec="seconds")
         with self._database.write() as db:

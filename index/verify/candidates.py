@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import filterfalse, islice
 
-from truenib.index.document import Reading
+from truenib.index.facts.reading import Reading
 from truenib.index.language.attribution import main_period
 from truenib.index.language.figure import Figure
 from truenib.index.language.measures import find_measures
@@ -72,7 +72,7 @@ class CandidateFinder:
         if stored is None or stored.document not in self._documents:  # removed a moment ago
             return []
         hit = Hit(number, stored.passage, self._documents[stored.document])
-        if hit.passage.readings:
+        if hit.passage.is_tabular:
             return list(_in_row(hit))
         text = hit.passage.text
         sentences = [text[start:end] for start, end in sentence_spans(text)]

@@ -47,7 +47,7 @@ def check_wording(
     alike: list[tuple[float, str, Hit]] = []
     for hit in index.search(sentence, 8, companies=companies, exclude_uri=exclude_uri, strict=False):
         text = hit.passage.text
-        if hit.passage.readings or (company is None and index.company_of(hit.document)):
+        if hit.passage.is_tabular or (company is None and index.company_of(hit.document)):
             continue
         for source in (text[start:end] for start, end in sentence_spans(text)):
             theirs = _terms(source)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from truenib.index.document import Reading
+from truenib.index.facts.reading import Reading
 from truenib.index.language.figure import PERCENT, Figure
 from truenib.index.language.measures import EARNINGS_PER_SHARE, REVENUE, Measure, measure_named
 from truenib.index.language.periods import Period, find_periods, period_between, period_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -26,8 +26,12 @@ class Column:
 
     @property
     def heading(self) -> str:
+        return " ".join(self.path)
+
+    @property
+    def path(self) -> tuple[str, ...]:
         words = [wording(text) for text in self.headings]
-        return " ".join(word for number, word in enumerate(words) if word and word not in words[number + 1 :])
+        return tuple(word for number, word in enumerate(words) if word and word not in words[number + 1 :])
 
     def widen(self, heading: Cell) -> None:
         self.extent = Cell("", min(self.extent.left, heading.left), max(self.extent.right, heading.right))
@@ -61,18 +65,18 @@ class Columns:
         self.all = [Column(extent) for extent in extents]
         self._lefts = [extent.left for extent in extents]
         for row in rows:
-            for number, text in (self.place(row) or {}).items():
-                self.all[number].texts.append(text)
+            for number, cell in (self.place(row) or {}).items():
+                self.all[number].texts.append(cell.text)
         self.label_width = 1
         if layout is Layout.GRID:
             amounts = (n for n, column in enumerate(self.all) if column.texts and column.holds_amounts)
             self.label_width = next(amounts, 1)
         self.of_values = self.all[self.label_width :]
 
-    def place(self, row: Row) -> dict[int, str] | None:
-        """A row's texts by column, or None if there is no telling which columns they stand in."""
+    def place(self, row: Row) -> dict[int, Cell] | None:
+        """A row's cells by column, or None if there is no telling which columns they stand in."""
         labelled = self.layout is not Layout.GRID and _is_label(row.cells[0])
-        placed, cells = {0: row.cells[0].text} if labelled else {}, row.cells[labelled:]
+        placed, cells = {0: row.cells[0]} if labelled else {}, row.cells[labelled:]
         if self.layout is Layout.RAGGED:
             # A short row, such as a margin, has its values under the periods and none under "Change".
             choices = (list(range(1, len(self.all))), self._period_columns(), list(range(len(self.all))))
@@ -82,9 +86,9 @@ class Columns:
         else:
             numbers = [self._nearest(cell) for cell in cells]
         for number, cell in zip(numbers, cells, strict=True):
-            if number in placed and value_of(cell.text) and value_of(placed[number]):
+            if number in placed and value_of(cell.text) and value_of(placed[number].text):
                 return None
-            placed[number] = f"{placed[number]} {cell.text}" if number in placed else cell.text
+            placed[number] = replace(cell, text=f"{placed[number].text} {cell.text}") if number in placed else cell
         return placed
 
     def _nearest(self, cell: Cell) -> int:

@@ -39,6 +39,7 @@ class Context:
     introduction: str = ""  # "The following table shows net sales by category:"
     period: str = ""
     units: Units = Units()  # noqa: RUF009 (frozen)
+    captions: tuple[str, ...] = ()  # every title line above, nearest last
 
 
 def contexts_of(blocks: list[Block]) -> dict[int, Context]:
@@ -62,7 +63,9 @@ def contexts_of(blocks: list[Block]) -> dict[int, Context]:
             context = own[number]
             # After "The following tables show", the second shares the first one's introduction.
             if number - 1 in tables and not any(row.reference for row in block.rows[:9]):
-                context = replace(own[number - 1], period="")
+                context = own[number - 1]
+                captions = tuple(caption for caption in context.captions if caption != context.period)
+                context = replace(context, period="", captions=captions)
             units = context.units.over(otherwise)
             contexts[number] = replace(context, units=replace(units, scale=evidence.scale_of(block) or units.scale))
     return contexts
@@ -76,6 +79,7 @@ def sole_period(text: str) -> str:
 def _context(above: list[Block]) -> Context:
     title = introduction = period = ""
     units = Units()
+    lines: list[str] = []
     for block in reversed(above):
         if isinstance(block, Table):
             break
@@ -85,6 +89,8 @@ def _context(above: list[Block]) -> Context:
         names_it = block.heading or (brief and looks_like_heading(wording(block.text)))
         if block.heading or brief or is_note(block.text):
             units, period = units.over(units_in(block.text)), period or sole_period(block.text)
+            if not block.cell and not _RUNNING_HEAD.search(block.text):
+                lines.insert(0, wording(block.text))
             if (
                 names_it
                 and not title
@@ -98,7 +104,8 @@ def _context(above: list[Block]) -> Context:
         else:
             introduction, period = wording(last), period or sole_period(last)
             units = units.over(units_in_prose(last)).over(Units(units_in_prose(block.text).scale))
-    return Context(title or _subject_of(introduction), introduction, period, units)
+    captions = [*lines, _subject_of(introduction), "" if any(period in line for line in lines) else period]
+    return Context(title or _subject_of(introduction), introduction, period, units, tuple(filter(None, captions)))
 
 
 def _subject_of(introduction: str) -> str:

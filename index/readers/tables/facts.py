@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from truenib.index.document import Passage, Reading
+from truenib.index.document import Passage
 from truenib.index.fact import LONGEST_FACT
-from truenib.index.readers.blocks import Paragraph, Row, Table
+from truenib.index.facts.reading import Reading
+from truenib.index.readers.blocks import Cell, Paragraph, Row, Table
 from truenib.index.readers.pieces import pieces
 from truenib.index.readers.tables.amounts import amounts_of, units_of_part
 from truenib.index.readers.tables.cells import joined
@@ -51,8 +52,8 @@ class _Entry:
     reading: Reading | None = None
 
 
-def read_table(table: Table, context: Context) -> Iterator[Passage | Paragraph]:
-    """Prose that merely stands in the table comes back as paragraphs."""
+def read_table(table: Table, context: Context, numbers: Iterator[int]) -> Iterator[Passage | Paragraph]:
+    """Prose that merely stands in the table comes back as paragraphs. Each stacked table takes one of `numbers`."""
     parts = parts_of(table)
     if not parts:
         yield from (_as_prose(row, table) for row in table.rows if joined(row.cells))
@@ -61,14 +62,14 @@ def read_table(table: Table, context: Context) -> Iterator[Passage | Paragraph]:
             yield from (_as_prose(row, table) for row in part.header)
             continue
         yield from (_as_prose(row, table) for row in part.header if _is_prose(row) or _is_remark(row))
-        writer = _PartWriter(table, part, context)
+        writer = _PartWriter(table, part, context, next(numbers))
         yield from writer.write()
         context = replace(context, units=writer.units)
 
 
 class _PartWriter:
-    def __init__(self, table: Table, part: Part, context: Context) -> None:
-        self._table, self._body = table, part.body
+    def __init__(self, table: Table, part: Part, context: Context, number: int) -> None:
+        self._table, self._body, self._number = table, part.body, number
         self._columns = Columns(part, table.layout)
         captions = read_header(part.header, self._columns)
         self.units = units_of_part(self._columns.all, captions, context.units)
@@ -82,6 +83,10 @@ class _PartWriter:
         titles = [title for title in [context.title, *titles] if title[:1].isalnum() and not _NO_TITLE.search(title)]
         self._titles = list(dict.fromkeys(titles))[-2:]
         self._heading = ". ".join(filter(None, [self._title, context.introduction[:_LONGEST_LABEL]]))
+        lines = [table.name, *context.captions, *captions]
+        self._captions = tuple(dict.fromkeys(filter(None, map(wording, lines))))
+        self._paths = [column.path for column in self._columns.all]
+        self._dating: tuple[str, ...] = ()  # a period on a row of its own
         self._label_columns = self._find_label_columns()
         self._section = Section()
         self._row_above = ""
@@ -112,6 +117,7 @@ class _PartWriter:
                 self._section, self._row_above = Section(row.cells[0]), ""
                 if is_period(text) and not self._dated:
                     self._period, self._section = wording(text), Section()
+                    self._dating = (self._period,)
                 for amounts in self._amounts:
                     amounts.start_section()
 
@@ -123,18 +129,20 @@ class _PartWriter:
         if placed is None:
             names = [row.cells[0].text]
         else:
-            names = [placed.pop(number) for number in self._label_columns if number in placed]
+            names = [placed.pop(number).text for number in self._label_columns if number in placed]
         own = ", ".join(filter(None, map(wording, names)))
         if self._section.is_over_at(own, row.cells[0] if names else None):
             self._section = Section(note="" if self._section.name else self._section.note)
         section = self._section.name
+        path = tuple(filter(None, map(wording, names))) or (("Total",) if section else ())
         own = own or (f"Total {section}" if section else "")
         if self._row_above and _ABOUT_ROW_ABOVE.match(own):
-            own = f"{self._row_above}, {own}"
+            own, path = f"{self._row_above}, {own}", (self._row_above, *path)
         else:
             self._row_above = own
         label = own if section.lower() in own.lower() else ", ".join(filter(None, [section, own]))
-        entries = self._unplaced(row) if placed is None else list(self._entries(placed, names, label))
+        path = tuple(filter(None, [*self._dating, section, *path]))
+        entries = self._unplaced(row) if placed is None else list(self._entries(placed, names, label, path))
         if len(label) > _LONGEST_LABEL:
             entries.insert(0, _Entry(label))
             label = label[:_LONGEST_HEADING].rpartition(" ")[0] + "…"
@@ -154,12 +162,13 @@ class _PartWriter:
                 tuple(entry.reading for entry in batch if entry.reading),
             )
 
-    def _entries(self, placed: dict[int, str], names: list[str], label: str) -> Iterator[_Entry]:
+    def _entries(
+        self, placed: dict[int, Cell], names: list[str], label: str, path: tuple[str, ...]
+    ) -> Iterator[_Entry]:
         dates = [name for name in names if is_period(name)] if not self._dated else []
         period = "" if dates or mentions_period(label) else self._period
-        subject = ", ".join(part for part in label.split(", ") if not any(part in date for date in dates))
-        for number, text in placed.items():
-            if is_placeholder(text):
+        for number, cell in placed.items():
+            if is_placeholder(text := cell.text):
                 continue
             column = self._columns.all[number]
             heading = ", ".join(filter(None, [self._headings[number] if column.certain else "", period]))
@@ -173,10 +182,9 @@ class _PartWriter:
             amount = self._amounts[number].read(value, names[-1] if names else "", self._section.text)
             reading = None
             if amount.scale and column.certain:
-                # Where the rows are periods, the columns are the measures.
-                of, when = (", ".join(filter(None, [subject, heading])), " ".join(dates)) if dates else (label, heading)
-                size = round(value.number * amount.scale, value.decimals)
-                reading = Reading(of or self._title, when, size, amount.scale / 10**value.decimals, amount.unit)
+                size, step = round(value.number * amount.scale, value.decimals), amount.scale / 10**value.decimals
+                labels = (path, self._paths[number], self._captions)
+                reading = Reading(size, step, amount.unit, *labels, self._number, cell.address)
             yield _Entry(f"{amount}{'' if amount.scale or not amount.unit else ' [scale not stated]'}{suffix}", reading)
 
     def _unplaced(self, row: Row) -> list[_Entry]:

@@ -53,7 +53,7 @@ def _prose(store: Store, document: StoredDocument) -> list[Prose]:
     pieces: list[str] = []
     heading, line = "", 0
     for passage in (stored.passage for stored in store.passages(document.passages)):
-        if not (passage.readings or passage.cell or passage.ocr):
+        if not (passage.is_tabular or passage.cell or passage.ocr):
             follows = passage.heading == heading and (passage.line or 0) - line <= 1
             pieces += (" " if follows else "\n\n", passage.text)
             heading, line = passage.heading, passage.line or 0

@@ -55,5 +55,5 @@ def _passages(library: Library, own: set[str]) -> Iterator[str]:
     """Prose only: a table's row has no style. The author's own texts may be in the index too."""
     for document in library.sources():
         for stored in library.store.passages(document.passages):
-            if not stored.passage.readings and set(statements([stored.passage.text])) - own:
+            if not stored.passage.is_tabular and set(statements([stored.passage.text])) - own:
                 yield stored.passage.text

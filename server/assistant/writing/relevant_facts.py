@@ -48,15 +48,16 @@ def _facts(index: FactIndex, text: str, query: Query, least: float, exclude_uri:
     hits = index.search(text, CONSIDERED, exclude_uri=exclude_uri) if text.strip() else []
     hits = [hit for hit in hits if _can_be_stated(hit) and _share(query, hit) >= least]
     # A sentence that opens with the topic is about it. One that ends with it may be about anything.
-    hits.sort(key=lambda hit: not (hit.passage.readings or set(query.terms[:1]) <= set(terms_of(hit.passage.text)[:4])))
-    firsts = {bool(hit.passage.readings): hit for hit in reversed(hits)}
-    hits = [hit for hit in hits if _goes_with(firsts[bool(hit.passage.readings)], hit, query)]
+    topic = set(query.terms[:1])
+    hits.sort(key=lambda hit: not (hit.passage.is_tabular or topic <= set(terms_of(hit.passage.text)[:4])))
+    firsts = {hit.passage.is_tabular: hit for hit in reversed(hits)}
+    hits = [hit for hit in hits if _goes_with(firsts[hit.passage.is_tabular], hit, query)]
     return [RelevantFact(hit.fact, owner.names[0] if (owner := index.company_of(hit.document)) else "") for hit in hits]
 
 
 def _can_be_stated(hit: Hit) -> bool:
     text = hit.passage.text
-    is_whole = bool(hit.passage.readings) or (text[:1].isupper() and text.rstrip("”\"')").endswith((".", "!")))
+    is_whole = hit.passage.is_tabular or (text[:1].isupper() and text.rstrip("”\"')").endswith((".", "!")))
     return is_whole and not _POINTS_BACK.match(text) and len(text.split()) <= LONGEST_FACT_WORDS
 
 
@@ -72,7 +73,7 @@ def _share(query: Query, hit: Hit) -> float:
 
 
 def _goes_with(first: Hit, hit: Hit, query: Query) -> bool:
-    if hit.passage.readings:  # "cost of revenue" is no news of "revenue"
+    if hit.passage.is_tabular:  # "cost of revenue" is no news of "revenue"
         return not query.terms or hit.passage.readings[0].label == first.passage.readings[0].label
     # Prose leaves its period and segment to its section, so sentences of two would read as if of one.
     return (hit.document.uri, hit.passage.heading) == (first.document.uri, first.passage.heading)

@@ -237,8 +237,8 @@ def test_a_wide_row_is_split_with_its_label_repeated():
 )
 def test_csv_as_people_save_it(source):
     assert readings("a.csv", source) == [
-        ("Leith, north, Sales", "2023", 1_234_500, "EUR"),
-        ("Bath, Sales", "2023", -20_250, "EUR"),
+        ("Leith, north, 2023", "Sales", 1_234_500, "EUR"),
+        ("Bath, 2023", "Sales", -20_250, "EUR"),
     ]
 
 

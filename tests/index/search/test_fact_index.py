@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.search import document, embedder, put
-from truenib.index.document import Document, Passage, Reading
+from truenib.index.document import Document, Passage
+from truenib.index.facts.reading import Reading
 from truenib.index.search import keywords
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.store import Store
@@ -25,7 +26,7 @@ def call(quarter, revenue, eps):
 
 
 def value(label, concept, column, start, end, amount):
-    reading = Reading(label, column, amount * 1e6, 1e6, "USD", start, end, concept)
+    reading = Reading(amount * 1e6, 1e6, "USD", (label,), (column,), start=start, end=end, concept=concept)
     return Passage(f"Quince Inc.'s {label} in {column} was ${amount} million.", readings=(reading,))
 
 

@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.search import document, put
-from truenib.index.document import Document, Passage, Reading
+from truenib.index.document import Document, Passage
+from truenib.index.facts.keying import keyed
+from truenib.index.facts.reading import Reading
 from truenib.index.language.words import terms_of
 from truenib.index.search.keywords import all_of
 from truenib.index.store.records import StoreError
@@ -14,12 +16,14 @@ from truenib.index.store.store import Store
 
 
 def test_a_passage_comes_back_as_it_went_in(tmp_path):
-    reading = Reading("Revenue", "fiscal 2023", -1.5e9, 1e6, "EUR", "2023-01-01", "2023-12-31", "Revenues", 2e9)
-    passage = Passage("Größe 📈", "Sales", 3, 4, "B2", True, (reading,), "https://example.com", "10-K", "2024-01-02")
+    first = Reading(-1.5e9, 1e6, "EUR", ("Revenue", "North"), ("Actual", "2023"), ("P&L",), 3, "'P&L'!B2")
+    filed = Reading(7, 1, "", ("Stores",), start="2023-01-01", end="2023-12-31", concept="Stores", restated_from=6)
+    readings = (first, replace(first, value=0, cell="'P&L'!C2"), filed, Reading(2, 1, "%", span=(0, 5)))
+    passage = Passage("Größe 📈", "Sales", 3, 4, "B2", True, readings, "https://example.com", "10-K", "2024-01-02")
     store = Store(tmp_path)
-    put(store, Document("test:a", "A", (passage,)))
+    put(store, original := Document("test:a", "A", (passage,)))
     (held,) = store.documents()
-    assert [stored.passage for stored in store.passages(held.passages)] == [passage]
+    assert [stored.passage for stored in store.passages(held.passages)] == list(keyed(original).passages)
 
 
 def test_a_changed_document_replaces_its_passages_and_keywords(tmp_path):
