@@ -1,15 +1,20 @@
-"""The signs and codes of currencies, in prose and in tables."""
+"""The signs, codes and names of currencies, in prose and in tables."""
 
 from __future__ import annotations
 
 import re
 
-# A currency's usual sign comes first.
-SIGNS = {
-    "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW", "US$": "USD", "U.S.$": "USD",
-    "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "HK$": "HKD", "S$": "SGD", "R$": "BRL", "NZ$": "NZD",
-    "NT$": "TWD", "MX$": "MXN", "RMB": "CNY", "CN¥": "CNY", "Rs": "INR", "Rs.": "INR",
-}  # fmt: skip
-CODES = (*dict.fromkeys(SIGNS.values()), "CHF", "SEK", "NOK", "DKK", "PLN", "ZAR", "AED", "ILS", "COP", "PEN")
+from truenib.index.language.lists import word_lists
+
+_LISTS = word_lists("currencies")
+_PLAIN_SIGNS: dict[str, str] = {sign: code for code, signs in _LISTS["signs"].items() for sign in signs}
+# The rand's sign is a letter, so it counts only before what is plainly an amount: R4.2m and R450, but not R2.
+_RAND = r"(?<![A-Za-z&])R(?=\d{3}|\ ?\d{1,3}(?:[,\ \xa0]\d{3}|\.\d\d\b|(?:[.,]\d+)?\ ?(?:k|m|bn|[mb]illion)\b))"
+
+SIGNS = _PLAIN_SIGNS | {"R": "ZAR"}
+USUAL_SIGNS: dict[str, str] = {code: signs[0] for code, signs in _LISTS["signs"].items()}
+CODES: tuple[str, ...] = (*USUAL_SIGNS, *_LISTS["codes"])
+DOLLARS: frozenset[str] = frozenset(_LISTS["dollars"])
+CURRENCY_NAMES: dict[str, str] = {name: code for code, names in _LISTS["names"].items() for name in names}
 CURRENCIES = SIGNS | {code: code for code in CODES}
-CURRENCY = "(?-i:" + "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True))) + ")"
+CURRENCY = f"(?-i:{'|'.join(map(re.escape, sorted([*_PLAIN_SIGNS, *CODES], key=len, reverse=True)))}|{_RAND})"

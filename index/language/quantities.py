@@ -3,147 +3,154 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import lru_cache
 
-from truenib.index.language.currencies import CODES, CURRENCIES, CURRENCY
-from truenib.index.language.figure import PERCENT, POINTS, TIMES, Bound, Figure
+from truenib.index.language.bounds import with_bound
+from truenib.index.language.currencies import CURRENCIES, CURRENCY
+from truenib.index.language.figure import POINTS, TIMES, Figure
+from truenib.index.language.labels import label_spans
+from truenib.index.language.lists import any_of
+from truenib.index.language.numerals import (
+    ALL_SCALES,
+    DIGITS,
+    MONEY_SCALES,
+    PLAIN_MARKS,
+    SCALE,
+    SCALES,
+    SPELLED,
+    UNIT,
+    read_digits,
+    read_spelled,
+    read_unit,
+)
 from truenib.index.language.periods import FALSE_LETTERS, find_periods
+from truenib.index.language.proportions import FRACTION, find_proportions, read_fraction
+from truenib.index.language.ranges import as_range
+from truenib.index.language.words import STOP_WORDS
 
-SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12, "lakh": 1e5, "crore": 1e7}
-SHORT_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9, "bln": 1e9, "tn": 1e12}
-_UNIT_WORDS = (  # pattern, unit, what one of it is worth
-    (r"(?:percentage|percent|%)[- ]points?|p\.?pts?|pp|pts", POINTS, 1.0),
-    (r"basis[- ]points?|bps?", POINTS, 0.01),
-    (r"%|per ?cent|pct", PERCENT, 1.0),
-    (r"cents?|cts|¢", "USD", 0.01),
-    (r"pence", "GBP", 0.01),
-    (r"(?:US |U\.S\. )?dollars?|dlrs", "USD", 1.0),
-    (r"euros?|€", "EUR", 1.0),
-    (r"pounds sterling", "GBP", 1.0),
-    (r"yen", "JPY", 1.0),
-    (r"yuan", "CNY", 1.0),
-    (r"rupees", "INR", 1.0),
-    (r"x|times", TIMES, 1.0),
-    *((f"(?-i:{code})", code, 1.0) for code in CODES),
-)
-_ONES = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {word: n for n, word in enumerate(f"zero {_ONES} seventeen eighteen nineteen".split())}
-NUMBER_WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
-
-UNIT = "(?:" + "|".join(pattern for pattern, _, _ in _UNIT_WORDS) + ")(?![a-z])"
-SCALE = rf"(?:[ \xa0-]?(?:{'|'.join(SCALES)})|[ \xa0]?(?:{'|'.join(SHORT_SCALES)}))(?![\w&-])"
-NUMBER_WORD = rf"(?:{'|'.join(NUMBER_WORDS)})\b"
-# A number after one of these names something.
-LABEL = (
-    r"(?:form|item|note|section|rule|page|slide|table|figure|exhibit|chapter|part|phase|tier|level|step|version|no\.|"
-    r"topic|schedule|article|appendix|regulation|series|class|scope|asc|asu|ifrs|ias|iso|s&p|fortune|ftse|russell)s?"
-)
-_DIGITS = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d{1,2}(?:,\d\d)+,\d{3}|\d+,\d\d?(?=\ ?(?:%|[mb]illion|bn))|\d*\.\d+|\d+"
+_PLAIN = PLAIN_MARKS | FALSE_LETTERS
 _FIGURE = re.compile(
-    rf"""(?<![\w.$€£])(?<!\d,)
-    (?P<minus>(?<![\w%)])(?<![\d%]\ )[-−](?=[$€£\d]))?
-    (?:(?P<currency>{CURRENCY})[ \xa0]?(?P<inner>[-−]|\(\ ?)?)?
-    (?:(?P<digits>{_DIGITS})(?(inner)(?:\ ?\))?|(?:(?P<closed>\ ?\))(?=\ ?%))?)
-      |(?P<words>(?:{NUMBER_WORD}|a(?=\ hundred))(?:[-\ ](?:hundred(?:\ and(?=\ {NUMBER_WORD}))?|{NUMBER_WORD}))*
-        (?:\ and\ a\ half)?|(?:half\ )?a(?=\ [mb]illion)))
-    (?P<scale>{SCALE})?(?:[ \xa0-]?(?P<unit>{UNIT}))?""",
+    rf"""(?:(?<![\w.$€£])(?<!\d,)|(?<=\bc\.))
+    (?P<minus>(?<![%)-])(?<![\d%]\ )[-—](?={CURRENCY}|\.?\d))?
+    (?:(?P<currency>{CURRENCY})\ ?(?P<inner>-|\(\ ?)?)?
+    (?:(?P<digits>(?!(?<=c\.)\.){DIGITS})(?(inner)(?:\ ?\))?|(?:(?P<closed>\ ?\))(?=\ ?%))?)
+      |(?P<fraction>{FRACTION})(?:\ of)?\ (?:a|one)(?=\ (?:{any_of(SCALES)}|per\ ?cent|point))
+      |(?P<words>{SPELLED}))
+    (?P<scale>{SCALE}|(?(currency)\ ?{any_of(MONEY_SCALES)}|\ ?(?-i:Cr))(?![\w&-]))?
+    (?:[\ -]?(?P<unit>{UNIT}))?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NAME_BEFORE = re.compile(rf"(?:\b{LABEL} |[a-z]-|\d[-/:]|#|\[\^?)$", re.IGNORECASE)
-_NAME_AFTER = re.compile(r"\w|\(\w\)|-[A-Z]\b|[/:]\d|-\d+-|\.\d")
-_BOUND = re.compile(
-    r"\b(?:(?P<over>over|more than|above|at least|exceed(?:s|ed|ing)?|in excess of|greater than|topp(?:ed|ing))"
-    r"|(?P<under>under|less than|below|fewer than|at most)"
-    r"|(?P<about>about|around|approximately|roughly|nearly|almost|some|close to|circa)) $|(?P<tilde>~ ?$)",
-    re.IGNORECASE,
-)
-_RANGE_JOINT = re.compile(r"\s?[-–—]\s?|(?: (?:per|a)(?: diluted)? share)? (?:to|and) ")
-_OPENS_CHANGE = re.compile(r"(?<!range )(?<!ranging )(?<!ranges )(?<!ranged )\bfrom (?:\w+ )?$", re.IGNORECASE)
+_NAME_BEFORE = re.compile(r"(?:[a-z]-|\d[-/:]|#|\[\^?)$", re.IGNORECASE)
+_NAME_AFTER = re.compile(r"\w|\(\w\)|-[A-Z]\b|[/:]\d|-\d+-|[.,]\d")
+_RANGE_BEFORE = re.compile(r"(?<![\w/:.,-])\d[\d,.]*-$")
+_MINUS_BEFORE = re.compile(r"(?<!plus or )\b(?:minus|negative) $", re.IGNORECASE)
+_ANY_DOLLAR = re.compile(r"dollars?|dlrs?|cents?|cts|¢", re.IGNORECASE)
+_WORD_BEFORE = re.compile(r"([\w'’]+) $")
+_WORD_AFTER = re.compile(r"(?: ([\w'’]+))?")
+_NOT_COUNTED = frozenset({"another", "day", "time", "thing", "way", "reason", "side", "step", "might", "must"})
+_LONGEST = 30  # digits
 
 
 @lru_cache(maxsize=4096)
 def find_figures(text: str) -> tuple[Figure, ...]:
-    dates = find_periods(text)
+    plain = text.translate(_PLAIN)
+    proportions = find_proportions(plain)
+    if not proportions and not _FIGURE.search(plain):
+        return ()
+    taken = [(mention.start, mention.end) for mention in find_periods(text)] + label_spans(plain)
+    numbers = list(_numbers(plain, sorted(taken + [(share.start, share.end) for share in proportions])))
+    starts = {number.start for number in numbers}  # "a quarter of a million" is no share
     figures: list[Figure] = []
-    upcoming = 0
-    for match in _FIGURE.finditer(text.translate(FALSE_LETTERS)):
-        while upcoming < len(dates) and dates[upcoming].end <= match.start():
-            upcoming += 1
-        in_date = upcoming < len(dates) and dates[upcoming].start <= match.start()
-        if (match["currency"] or not in_date) and (figure := _read(match, text)):
-            figures.append(figure)
+    for figure in sorted(numbers + [p for p in proportions if p.start not in starts], key=lambda found: found.start):
+        previous_end = figures[-1].end if figures else -1
+        if figure.start >= previous_end:
+            figures.append(with_bound(figure, plain, previous_end))
             if len(figures) > 1:
-                figures[-2:] = _as_range(figures[-2], figure, text)
+                figures[-2:] = as_range(figures[-2], figures[-1], plain)
     return tuple(figures)
 
 
-def _read(match: re.Match[str], text: str) -> Figure | None:
-    start, end = match.span()
-    lead = text[max(0, start - 16) : start]
-    scale_name = (match["scale"] or "").strip(" \xa0-").lower()
+def _numbers(text: str, taken: list[tuple[int, int]]) -> Iterator[Figure]:
+    """The figures that begin outside the spans `taken`, which are in order."""
+    position = upcoming = 0
+    while match := _FIGURE.search(text, position):
+        position = match.end()
+        while upcoming < len(taken) and taken[upcoming][1] <= match.start():
+            upcoming += 1
+        is_taken = upcoming < len(taken) and taken[upcoming][0] <= match.start()
+        if is_taken and not match["currency"] and not match["fraction"]:
+            position = taken[upcoming][1]  # "on March 12 400 came": the 400 is read on its own
+        elif len(match["digits"] or "") <= _LONGEST and (figure := _read(match)):
+            yield figure
+
+
+def _read(match: re.Match[str]) -> Figure | None:
+    text, (start, end) = match.string, match.span()
+    lead = text[max(0, start - 20) : start]
+    scale_name = (match["scale"] or "").strip(" -.").lower()
     unit, worth = CURRENCIES.get(match["currency"] or "", ""), 1.0
+    any_dollar = match["currency"] == "$"
     if match["unit"]:
-        named, worth = next((u, w) for p, u, w in _UNIT_WORDS if re.fullmatch(p, match["unit"], re.IGNORECASE))
-        if named == TIMES and (unit or scale_name):  # "$5 times the price"
-            end = match.end("scale" if scale_name else "digits" if match["digits"] else "words")
-        elif not unit or match["currency"] == "$":
-            unit = named
-    if not unit and scale_name not in SCALES:
-        if match["words"] or _NAME_BEFORE.search(lead) or _NAME_AFTER.match(text, end):
-            return None
-        if len(scale_name) == 1 and len(match["digits"]) == 1:  # 3M, 4K
-            return None
-    if match["digits"]:
-        digits = re.sub(r",(?=\d\d?$)", ".", match["digits"]).replace(",", "")
-        number, decimals = float(digits), len(digits.partition(".")[2])
-    else:
-        number = _spelled(match["words"].lower())
-        decimals = int(number % 1 > 0)
-    if len(match["digits"] or "") > 30:
+        named, named_worth = read_unit(text, *match.span("unit"))
+        # "4 million times" and an index at "11,740 points" are counts.
+        is_large = scale_name or (match["unit"].lower() == "points" and re.match(r"\d,?\d\d", match["digits"] or ""))
+        if (named in (TIMES, POINTS) and is_large) or (unit and not named.isupper()):
+            end = len(text[: match.start("unit")].rstrip(" -"))
+        elif not unit or (any_dollar and named_worth == 1):
+            unit, worth, any_dollar = named, named_worth, bool(_ANY_DOLLAR.fullmatch(match["unit"]))
+    if scale_name in MONEY_SCALES and scale_name != "t" and unit not in ("INR", ""):
+        scale_name, end = "", match.start("scale")
+    if not unit and not _is_count(match, scale_name, lead, end):
         return None
-    scale = (SCALES | SHORT_SCALES).get(scale_name, 1.0) * worth
+    if match["digits"]:
+        digits = read_digits(match["digits"])
+        number, decimals = digits.number, digits.decimals
+    else:
+        number = read_fraction(match["fraction"]) if match["fraction"] else read_spelled(match["words"])
+        decimals = len(f"{number:.2f}".rstrip("0").partition(".")[2])
+    scale = ALL_SCALES.get(scale_name, 1.0) * worth
     bracketed = bool(match["closed"]) and lead.rstrip().endswith("(")
     if bracketed:
         start -= len(lead) - lead.rindex("(")
-    negative = bool(match["minus"] or match["inner"]) or bracketed or lead.lower().endswith(("negative ", "minus "))
-    return Figure(number * scale, 10.0**-decimals * scale, unit, start, end, negative, scale, _bound(lead))
+    negative = bool(match["minus"] or match["inner"] or bracketed or _MINUS_BEFORE.search(lead))
+    step = 10.0**-decimals * scale
+    return Figure(
+        number * scale, step, unit, start, end, negative, scale, in_words=not match["digits"], any_dollar=any_dollar
+    )
 
 
-def _bound(lead: str) -> Bound:
-    match = _BOUND.search(lead)
-    if match is None:
-        return ""
-    return "over" if match["over"] else "under" if match["under"] else "about"
+def _is_count(match: re.Match[str], scale_name: str, lead: str, end: int) -> bool:
+    """Whether a number without a unit measures anything."""
+    if scale_name in SCALES:
+        return True
+    if _NAME_AFTER.match(match.string, end) or (_NAME_BEFORE.search(lead) and not _ends_range(match, lead)):
+        return False
+    if not (digits := match["digits"]):
+        return _is_count_in_words(match, lead)
+    if scale_name:  # 3M is a company, 4K a screen, and 12 mm a length
+        return not (len(scale_name) == 1 and len(digits) == 1) and match["scale"].strip() != "mm"
+    read = read_digits(digits)
+    return read.point != "," or bool(read.group)  # "4,2" may as well be a list
 
 
-def _spelled(words: str) -> float:
-    if words == "half a":
-        return 0.5
-    total = 0.0
-    for word in re.split(r"[- ]", words.removesuffix(" and a half")):
-        total = total * 100 if word == "hundred" else total + NUMBER_WORDS.get(word, word == "a")
-    return total + 0.5 * words.endswith(" and a half")
+def _ends_range(match: re.Match[str], lead: str) -> bool:
+    """The 50 of "40-50 staff", and not the 1 of "won 2-1"."""
+    low = _RANGE_BEFORE.search(lead)
+    if not low or not match["digits"] or not re.fullmatch(DIGITS, low[0][:-1], re.VERBOSE):
+        return False
+    return 1 < read_digits(match["digits"]).number / (read_digits(low[0][:-1]).number or 1) <= 5
 
 
-def _as_range(low: Figure, high: Figure, text: str) -> tuple[Figure, Figure]:
-    """Marks the ends of "$4.9 to $5.3 billion", and gives each the scale and unit that only the other prints."""
-    joint = _RANGE_JOINT.fullmatch(text, low.end, high.start)
-    lead = text[max(0, low.start - 30) : low.start]
-    if not joint or (joint[0].endswith(" and ") and not re.search(r"between (?:\w+ )?$", lead, re.IGNORECASE)):
-        return low, high
-    if low.unit and high.unit and low.unit != high.unit:
-        return low, high
-    if low.scale == 1 and high.scale != 1 and 0.2 <= low.value * high.scale / (high.value or 1) <= 5:
-        low = replace(low, value=low.value * high.scale, step=low.step * high.scale, scale=high.scale)
-    if not low.unit and low.scale == high.scale:
-        low = replace(low, unit=high.unit)
-    if not high.unit and low.is_money:
-        high = replace(high, unit=low.unit)
-    if low.unit != high.unit or _OPENS_CHANGE.search(lead):
-        return low, high
-    # "Rose $2 million to $50 million" gives a change and a level.
-    if re.search(r"\b(?:(?:in|de)creas\w+|rose|fell|grew|declined|up|down|by) $", lead) and high.value > 3 * low.value:
-        return low, high
-    return replace(low, range_end="low"), replace(high, range_end="high")
+def _is_count_in_words(match: re.Match[str], lead: str) -> bool:
+    text, words = match.string, match[0].lower()
+    preceding, following = _WORD_BEFORE.search(lead), _WORD_AFTER.match(text, match.end())
+    before, after = preceding[1].lower() if preceding else "", (following and following[1]) or ""
+    is_name = match[0][0].isupper() and (bool(before) or after[:1].isupper())  # the Big Four, Three Rivers
+    if is_name or match["fraction"] or text.startswith("-", match.end()):
+        return False
+    if words == "one":  # mostly a pronoun
+        is_counting = before in ("only", "just", "had", "has", "have", "lost", "won", "sold") or before.endswith("ed")
+        is_noun = after.islower() and after not in STOP_WORDS and after not in _NOT_COUNTED
+        return after in ("new", "additional", "further", "extra") or (is_counting and is_noun)
+    return (before, words) not in (("the", "two"), ("these", "two"), ("those", "two"), ("net", "zero"))

@@ -6,9 +6,10 @@ import re
 from functools import lru_cache
 
 from truenib.index.language.currencies import CURRENCY
+from truenib.index.language.labels import LABEL
 from truenib.index.language.measures import find_measures
+from truenib.index.language.numerals import NUMBER_WORDS, SCALE, SCALES, UNIT
 from truenib.index.language.periods import MONTH, MONTHS, find_periods
-from truenib.index.language.quantities import LABEL, NUMBER_WORDS, SCALE, SCALES, UNIT
 
 _LOOK_BACK = 48
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from truenib.index.language.numerals import NUMBER_WORDS, SCALES
 from truenib.index.language.periods import MONTHS
-from truenib.index.language.quantities import NUMBER_WORDS, SCALES
 from truenib.index.language.words import terms_of
 from truenib.server.assistant.censor import OFFENSIVE
 
