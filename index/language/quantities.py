@@ -94,7 +94,9 @@ def _read(match: re.Match[str]) -> Figure | None:
     if match["unit"]:
         named, named_worth = read_unit(text, *match.span("unit"))
         # "4 million times" and an index at "11,740 points" are counts.
-        is_large = scale_name or (match["unit"].lower() == "points" and re.match(r"\d,?\d\d", match["digits"] or ""))
+        is_large = scale_name or (
+            match["unit"].lower() == "points" and re.match(r"\d\d?,?\d{3}", match["digits"] or "")
+        )
         if (named in (TIMES, POINTS) and is_large) or (unit and not named.isupper()):
             end = len(text[: match.start("unit")].rstrip(" -"))
         elif not unit or (any_dollar and named_worth == 1):
