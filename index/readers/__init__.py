@@ -10,7 +10,7 @@ from typing import BinaryIO
 from urllib.parse import quote
 
 from truenib.index.document import Document, SourceError
-from truenib.index.readers.blocks import Paragraph
+from truenib.index.readers.blocks import Block, Paragraph
 from truenib.index.readers.folders import walk
 from truenib.index.readers.formats import MAIL_SUFFIXES, SUFFIXES, checked_suffix, content_of, naming_damage
 from truenib.index.readers.limits import LARGEST_FILE, LARGEST_MAILBOX, check_sentences, check_size
@@ -22,6 +22,7 @@ __all__ = [
     "SUFFIXES",
     "Paragraph",
     "read_bytes",
+    "read_draft",
     "read_file",
     "read_prose",
     "read_prose_bytes",
@@ -58,6 +59,21 @@ def read_prose_bytes(name: str, data: bytes, tables: bool = False) -> list[Parag
             for item in items_of(content_of(name, data).blocks)
             if tables or isinstance(item, Paragraph)
         ]
+
+
+def read_draft(path: Path) -> list[Block]:
+    """All that a file shows its reader, with its tables as printed. Page headers and footers come last."""
+    if (suffix := path.suffix.lower()) in MAIL_SUFFIXES:
+        return [*read_prose(path)]
+    blocks = content_of(path.name, data := _contents(path)).blocks
+    if suffix != ".docx":
+        return blocks
+    from truenib.index.readers.word import read_margins
+
+    with naming_damage(suffix):
+        margins = read_margins(data)
+    # A heading of their own keeps the last section's subject from them.
+    return [*blocks, Paragraph("Notes", heading=True), *margins] if margins else blocks
 
 
 def _mail(suffix: str, stream: BinaryIO) -> list[Paragraph]:

@@ -10,6 +10,7 @@ from pathlib import PurePath
 from truenib.index.document import SourceError
 from truenib.index.readers.blocks import Content
 from truenib.index.readers.limits import check_size
+from truenib.index.readers.own_reports import refuse_own_report
 
 _READERS = {
     suffix: reader
@@ -39,6 +40,7 @@ def content_of(name: str, data: bytes) -> Content:
     suffix = checked_suffix(name)
     if not data:
         raise SourceError("it is empty")
+    refuse_own_report(data)
     module, _, function = _READERS[suffix].partition(":")
     reader = getattr(import_module(f"truenib.index.{module}"), function)
     with naming_damage(suffix):

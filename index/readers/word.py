@@ -22,6 +22,7 @@ _TEXT_BOX = qn("w:txbxContent")
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # a second copy of a text box
 _NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), _FALLBACK}
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+_PAGE_FIELD = re.compile(r"\s*(?:NUM|SECTION)?PAGES?\b")
 _NOTE_MARK = re.compile(r"[\s\d,()*]+")
 
 
@@ -36,6 +37,30 @@ def read_word(data: bytes) -> Content:
     blocks = [block for story in (document.element.body, *notes) for block in _blocks(story, headings)]
     # Its properties are no guide to the title: they are handed down from whichever file it began as.
     return Content(with_implied_headings(rejoined(blocks)))
+
+
+def read_margins(data: bytes) -> list[Block]:
+    """The page headers and footers, without their page numbers. They are no evidence, but a draft's are checked."""
+    links = docx.Document(office_package(data)).part.rels.values()
+    parts = [link.target_part for link in links if link.reltype in (RELATIONSHIP_TYPE.HEADER, RELATIONSHIP_TYPE.FOOTER)]
+    stories = [parse_xml(part.blob) for part in parts]
+    for text in (text for story in stories for text in _page_numbers(story)):
+        text.text = ""
+    return list(dict.fromkeys(block for story in stories for block in _blocks(story, set())))
+
+
+def _page_numbers(story: _Element) -> Iterator[_Element]:
+    """The text of the fields that count pages, in their simple form and their complex one."""
+    in_field = False
+    for element in story.iter(qn("w:fldSimple"), qn("w:instrText"), qn("w:fldChar"), _TEXT):
+        if element.tag == qn("w:fldSimple"):
+            yield from element.iter(_TEXT) if _PAGE_FIELD.match(element.get(qn("w:instr"), "")) else ()
+        elif element.tag == qn("w:instrText"):
+            in_field |= bool(_PAGE_FIELD.match(element.text or ""))
+        elif element.get(qn("w:fldCharType")) == "end":
+            in_field = False
+        elif in_field and element.tag == _TEXT:
+            yield element
 
 
 def _within(parent: _Element, *tags: str) -> Iterator[_Element]:
@@ -53,6 +78,7 @@ def _blocks(story: _Element, headings: set[str]) -> Iterator[Block]:
         text = _text(element) if element.tag == _PARAGRAPH else ""
         if "\t" in text.strip():
             tabbed.append(text)
+            yield from _boxes(element, headings)
             continue
         yield from text_blocks("\n".join(tabbed), first_line=None) if tabbed else ()
         tabbed = []
@@ -63,9 +89,13 @@ def _blocks(story: _Element, headings: set[str]) -> Iterator[Block]:
         bullet = "• " if _property(element, "w:pPr", "w:numPr") is not None and not heading else ""
         if words := text.split():
             yield Paragraph(bullet + " ".join(words), heading=heading)
-        for box in _within(element, _TEXT_BOX):
-            yield from _blocks(box, headings)
+        yield from _boxes(element, headings)
     yield from text_blocks("\n".join(tabbed), first_line=None) if tabbed else ()
+
+
+def _boxes(anchor: _Element, headings: set[str]) -> Iterator[Block]:
+    for box in _within(anchor, _TEXT_BOX):
+        yield from _blocks(box, headings)
 
 
 def _text(paragraph: _Element) -> str:
@@ -95,6 +125,7 @@ def _table(table: _Element, headings: set[str]) -> Iterator[Block]:
             cells.append(Cell(above.get(column, ""), column, column := column + width))
         rows.append(Row(tuple(cells)))
     yield Table(tuple(rows), headed=next(table.iter(qn("w:tblHeader")), None) is not None)
+    yield from _boxes(table, headings)
 
 
 def _property(element: _Element, group: str, name: str) -> str | None:
