@@ -10,15 +10,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from truenib.index.document import SourceError
+from truenib.index.language.companies import LONG_NAME, name_words
 
 LIST_FILE = "company_tickers.json"
 
-_LEGAL_FORM = r"(?:Inc(?:orporated)?|Corp(?:oration)?|Co|Company|Ltd|Limited|plc|PLC|L\.?P|N\.?V|S\.?A|AG|SE)\b\.?"
-_ENDING = re.compile(rf"(?:[ ,&]+(?:{_LEGAL_FORM}|holdings?\b|group\b))+$|\.com\b| com\b|^the ", re.IGNORECASE)
 _STATE = re.compile(r" ?[/\\] ?[A-Za-z]{2,3}[/\\]?$")  # "COSTCO WHOLESALE CORP /NEW"
-_NAME_WORD = r"(?:[A-Z0-9]|[a-z][A-Z])[\w&'’-]*(?:\.com)?"
-_NAME = re.compile(rf"(?<![\w&'’-]){_NAME_WORD}(?: (?:& |of )?{_NAME_WORD}){{0,5}}?,? (?:& )?{_LEGAL_FORM}")
-_CAPITALISED = re.compile(rf"(?<![\w&'’-]){_NAME_WORD}(?: (?:& |of )?{_NAME_WORD}){{0,5}}")
 _TICKER = re.compile(r"(?:\b(?:NYSE|N(?:asdaq|ASDAQ)): ?|(?<!\w)\$)([A-Z]{1,5}(?:[.-][A-Z])?)\b")
 _OPENING_WORDS = re.compile(r"(?:(?:The|In|At|For|And|But|As|With|Our|This|That|While|Unlike|Like|When|\d+)(?: |$))*")
 
@@ -83,18 +79,17 @@ def find_company_names(text: str, cache_dir: Path) -> list[Mention]:
     """
     known = saved_list(cache_dir)
     found = [Mention(*m.span(1), m[1]) for m in _TICKER.finditer(text) if not known or known.with_ticker(m[1])]
-    for pattern in (_NAME, _CAPITALISED) if known else (_NAME,):
-        for match in pattern.finditer(text):
-            opening = _OPENING_WORDS.match(match[0])
-            start = match.start() + (opening.end() if opening else 0)
-            name = re.sub(r"['’]s$", "", text[start : match.end()])
-            if not _key(f" {name}") or any(other.start < match.end() and start < other.end for other in found):
-                continue
-            opens_sentence = text[:start].rstrip()[-1:] in ".!?#:" and name == match[0] != text.strip()
-            if pattern is _CAPITALISED and " " not in name and (opens_sentence or len(name) < 4):
-                continue
-            if not known or known.named(name):
-                found.append(Mention(start, start + len(name), name))
+    for match in LONG_NAME.finditer(text):
+        opening = _OPENING_WORDS.match(match["name"])
+        start = match.start() + (opening.end() if opening else 0)
+        name = text[start : match.end("form" if match["form"] else "name")]
+        if start >= match.end("name") or any(other.start < match.end() and start < other.end for other in found):
+            continue
+        opens_sentence = text[:start].rstrip()[-1:] in ".!?#:" and name == match[0] != text.strip()
+        if not match["form"] and (not known or (" " not in name and (opens_sentence or len(name) < 4))):
+            continue
+        if _key(name) and (not known or known.named(name)):
+            found.append(Mention(start, start + len(name), name))
     return sorted(found, key=lambda mention: mention.start)
 
 
@@ -122,4 +117,7 @@ def readable_name(name: str) -> str:
 
 
 def _key(name: str) -> str:
-    return " ".join(re.findall(r"\w+", re.sub(r"['’]|\band\b", "", _ENDING.sub("", name).lower())))
+    words = name_words(name.replace("-", " "))
+    while len(words) > 1 and words[-1] in ("holding", "holdings", "group", "com"):
+        words.pop()
+    return " ".join(words)

@@ -12,6 +12,7 @@ _PLAIN_SIGNS: dict[str, str] = {sign: code for code, signs in _LISTS["signs"].it
 _RAND = r"(?<![A-Za-z&])R(?=\d{3}|\ ?\d{1,3}(?:[,\ \xa0]\d{3}|\.\d\d\b|(?:[.,]\d+)?\ ?(?:k|m|bn|[mb]illion)\b))"
 
 SIGNS = _PLAIN_SIGNS | {"R": "ZAR"}
+SYMBOLS = "".join(sign for sign in _PLAIN_SIGNS if len(sign) == 1)
 USUAL_SIGNS: dict[str, str] = {code: signs[0] for code, signs in _LISTS["signs"].items()}
 CODES: tuple[str, ...] = (*USUAL_SIGNS, *_LISTS["codes"])
 DOLLARS: frozenset[str] = frozenset(_LISTS["dollars"])

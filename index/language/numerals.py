@@ -16,6 +16,7 @@ MONEY_SCALES: dict[str, float] = _LISTS["money_scales"]
 ALL_SCALES = SCALES | SHORT_SCALES | MONEY_SCALES
 SCALE_WORDS = {scale: word for word, scale in SCALES.items()}
 DENOMINATORS: dict[str, int] = _LISTS["denominators"]
+VULGAR_FRACTIONS = "½¼¾⅓⅔"
 NUMBER_WORDS: dict[str, int] = {word: n for n, word in enumerate(_LISTS["ones"].split())}
 NUMBER_WORDS |= {word: 10 * n for n, word in enumerate(_LISTS["tens"].split(), 2)}
 
@@ -27,7 +28,7 @@ DIGITS = r"""(?:
     [1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?
   | [1-9]\d?(?:,\d\d)+,\d{3}(?!\d)(?:\.\d+)?
   | [1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,}(?!\d))
-  | [1-9]\d{0,2}(?:(?:['’]\d{3})+|(?:\ \d{3})+(?!,\d{3}|(?:[.,]\d+)?%))(?!\d)(?:[.,]\d+)?
+  | [1-9]\d{0,2}(?:(?:['’]\d{3})+|(?:\ \d{3})+)(?!\d)(?:[.,]\d+)?
   | \d+,\d+(?![.,]?\d)
   | \d*\.\d+ | \d+)"""
 NUMBER_WORD = rf"{any_of(NUMBER_WORDS)}\b"

@@ -30,11 +30,13 @@ from truenib.index.language.ranges import as_range
 from truenib.index.language.words import STOP_WORDS
 
 _PLAIN = PLAIN_MARKS | FALSE_LETTERS
+# In "of the 45 100% replied" and "12 120,000-tonne ships" the space parts two numbers.
+_BEFORE_ANOTHER = r"\d{1,3}(?=\ \d{3}(?:,\d{3}|(?:\.\d+)?%))"
 _FIGURE = re.compile(
     rf"""(?:(?<![\w.$€£])(?<!\d,)|(?<=\bc\.))
     (?P<minus>(?<![%)-])(?<![\d%]\ )[-—](?={CURRENCY}|\.?\d))?
     (?:(?P<currency>{CURRENCY})\ ?(?P<inner>-|\(\ ?)?)?
-    (?:(?P<digits>(?!(?<=c\.)\.){DIGITS})(?(inner)(?:\ ?\))?|(?:(?P<closed>\ ?\))(?=\ ?%))?)
+    (?:(?P<digits>(?!(?<=c\.)\.)(?:{_BEFORE_ANOTHER}|{DIGITS}))(?(inner)(?:\ ?\))?|(?:(?P<closed>\ ?\))(?=\ ?%))?)
       |(?P<fraction>{FRACTION})(?:\ of)?\ (?:a|one)(?=\ (?:{any_of(SCALES)}|per\ ?cent|point))
       |(?P<words>{SPELLED}))
     (?P<scale>{SCALE}|(?(currency)\ ?{any_of(MONEY_SCALES)}|\ ?(?-i:Cr))(?![\w&-]))?

@@ -16,6 +16,7 @@ _BREAK = re.compile(
     | ^[ ]{{0,3}}(?:\#{{1,6}}[ ]|\|).*""",
     re.VERBOSE | re.MULTILINE,
 )
+_STOP = re.compile(r"""[.!?]["”)]?$""")
 _WORD_BEFORE = re.compile(r"[\w.&]*$")
 _WORD_AFTER = re.compile(r"""\s*+["'“‘(\[*_]*+(\w*)""")
 _LIST_NUMBER = re.compile(r"(?:^|\n)[ \t]*\d{1,2}$")
@@ -54,6 +55,12 @@ def sentence_at(text: str, offset: int) -> Span:
     spans = sentence_spans(text[base : offset + _LOOK_AROUND])
     begun = [(base + start, base + end) for start, end in spans if base + start <= offset]
     return begun[-1] if begun else (offset, offset)
+
+
+def is_at_full_stop(text: str) -> bool:
+    """Whether a new sentence could begin here. The stop in "Inc." is none."""
+    tail = text[-80:]
+    return bool(_STOP.search(tail)) and sentence_spans(f"{tail} Next")[-1][0] > len(tail)
 
 
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The keywords of a text, as the store keeps them and queries ask for them."""
+"""What a word is, and the keywords of a text as the store keeps them and queries ask for them."""
 
 from __future__ import annotations
 
@@ -8,18 +8,18 @@ from functools import lru_cache
 
 import Stemmer
 
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:&[^\W\d_]+)?\d*")
-_STOP_WORDS = """
-    a about all also am an and any are as at be been being both but by can could did do does during each for from had
-    has have he her his how i if in into is it its itself ll may me much my no nor not of on or our re s she should so
-    some such t than that the their them then there these they this those through to too upon us ve very was we were
-    vs versus what when where which while who whom why will with would you your
-"""
-STOP_WORDS = frozenset(_STOP_WORDS.split())
+from truenib.index.language.lists import word_lists
+
+WORD = re.compile(r"\w+(?:['’]\w+)*")  # as it is typed: "Q3" and "don't" are one word each, and "well-known" is two
+COMPOUND = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")  # as a dictionary has it: letters only, and "well-known" is one
+STOP_WORDS: frozenset[str] = frozenset(word_lists("words")["stop_words"].split())
+WEEKDAYS: tuple[str, ...] = tuple(word_lists("words")["weekdays"].split())
+
+_KEYWORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:&[^\W\d_]+)?\d*")
 
 
 def terms_of(text: str) -> list[str]:
-    return list(filter(None, map(_term, _WORD.findall(text))))
+    return list(filter(None, map(_term, _KEYWORD.findall(text))))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from truenib.index.language.words import WORD
 from truenib.server.assistant.figure_guard import unsourced_figure_start
 
 OFFENSIVE = re.compile(
@@ -28,7 +29,6 @@ GENDERS = [
     ]
 ]
 GENDER_REACH = 500
-WORD = re.compile(r"\w+(?:['’]\w+)*")
 WORD_OR_MARK = re.compile(rf"{WORD.pattern}|\S")
 LOOP_REACH = 12  # words
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from truenib.index.language.currencies import CURRENCY
+from truenib.index.language.currencies import CURRENCY, SYMBOLS
 from truenib.index.language.labels import LABEL
 from truenib.index.language.measures import find_measures
-from truenib.index.language.numerals import NUMBER_WORDS, SCALE, SCALES, UNIT
-from truenib.index.language.periods import MONTH, MONTHS, find_periods
+from truenib.index.language.numerals import DENOMINATORS, NUMBER_WORDS, SCALE, SCALES, UNIT, VULGAR_FRACTIONS
+from truenib.index.language.periods import MONTH, MONTHS, YEAR, find_periods
+from truenib.index.language.sentences import sentence_spans
+from truenib.index.language.words import WEEKDAYS
 
 _LOOK_BACK = 48
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _COUNTED = "|".join([*(word for word in NUMBER_WORDS if word != "one"), "hundred", "dozen", *SCALES])
-_FRACTION = r"(?:third|quarter|fourth|fifth|sixth|seventh|eighth|ninth|tenth)s?"
+_FRACTION = rf"(?:{'|'.join(name for name in DENOMINATORS if name != 'half')})s?"
 _MULTIPLES = "half|halved|halving|twice|thrice|(?:doubl|tripl|trebl|quadrupl|quintupl)(?:e[sd]?|ing)"
 _SPELLED = rf"""(?:
     (?:{_COUNTED})(?:s|-?fold)?\b(?:[-\ ](?:one|{_FRACTION})\b(?!\ of\ (?:our|the)\ (?:most|best)))?
@@ -29,23 +30,24 @@ _CANDIDATE = re.compile(
         | (?:10-[KQ]|[68]-K|[24]0-F|40[13]\([kb]\)|24/7|(?-i:[2-6]G|[23]D|3M|[1-4]Q|[12]H))(?!\w)
         | (?!{CURRENCY}\d|[FC]Y-?\d|[QH]\d\d|{MONTH}-?\d)[a-z]+-?\d+(?![.,]\d|\d*%|{SCALE})\w*)
     | (?P<date>(?:\d\d?(?:st|nd|rd|th)?\ )?(?-i:{MONTH})\b(?:\.?\ \d\d?(?:st|nd|rd|th)?\b)?(?:,?\ \d+)?
-        | (?-i:{"|".join(_WEEKDAYS)})|noon\b|midnight\b|(?:[FC]Y-?|[QH]\d|\d[QH])\d+|['’]\d\d\b
-        | (?:19|20)\d\d(?![\d%]|[.,]\d|{SCALE}))
+        | (?-i:{"|".join(WEEKDAYS)})|noon\b|midnight\b|(?:[FC]Y-?|[QH]\d|\d[QH])\d+|['’]\d\d\b
+        | {YEAR}(?![\d%]|[.,]\d|{SCALE}))
     | (?P<quantity>[(+−-]{{0,2}}{_NUMBER}(?:[-\ ](?:and\ a\ half|{_SPELLED}))*\)?(?:{SCALE})?
         (?:[-\ ]?(?:{UNIT}|[ap]\.?m\b\.?|o'clock))?\w*
-        | \(?(?:[A-Z]{{0,2}}[$€£¥₹₩]|[½¼¾⅓⅔]))
+        | \(?(?:[A-Z]{{0,2}}[{SYMBOLS}]|[{VULGAR_FRACTIONS}]))
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
 # Every match above holds a digit, a sign or one of these words. Most suggestions hold none.
-_SIGN = re.compile(r"[\d$€£¥₹₩%¢½¼¾⅓⅔]")
+_SIGN = re.compile(rf"[\d%¢{SYMBOLS}{VULGAR_FRACTIONS}]")
 _TELLING_WORD = re.compile(
-    rf"(?:one|{_COUNTED}|{_FRACTION}|{_MULTIPLES}|{MONTH}|{'|'.join(_WEEKDAYS)}|noon|midnight|digit|decade|century"
+    rf"(?:one|{_COUNTED}|{_FRACTION}|{_MULTIPLES}|{MONTH}|{'|'.join(WEEKDAYS)}|noon|midnight|digit|decade|century"
     r"|fortnight)(?:s|fold)?",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[a-z]+")
-_SENTENCE_END = re.compile(r"[.!?;]\s|\n")
+_CLAUSE_END = re.compile(r";\s|\n")
+_CLAUSE_REACH = 300
 _FILLER = frozenset(
     "a an the of to in on at by for as and or is are was were be been has have had it its our their we this that "  # noqa: SIM905
     "with which so about approximately around came reached totaled totalled stood again noted above said s".split()
@@ -75,23 +77,23 @@ def _is_telling(word: str) -> bool:
 def _is_harmless(match: re.Match[str], cursor: int) -> bool:
     if match[0] == "May":  # as a verb it opens a question
         return not match.string[: match.start()].rstrip(" ")[-1:].isalnum()
-    if match[0] in MONTHS or match[0] in _WEEKDAYS:  # three letters have already chosen it
+    if match[0] in MONTHS or match[0] in WEEKDAYS:  # three letters have already chosen it
         return cursor - match.start() >= 3
     return match.string[cursor : match.end()] == ")"
 
 
 def _is_repeated(match: re.Match[str], before: str) -> bool:
     text, start = match.string, match.start()
-    lead = _sentence_before(text, start)
-    same = re.compile(rf"(?<![\w$€£.,]){re.escape(match[0])}(?![\w%]|[.,]\d)")
+    written = re.escape(match[0])  # a pattern with a literal start is found quickly
+    same = re.compile(rf"{written}(?<![\w$€£.,]{written})(?![\w%]|[.,]\d)")
     for earlier in same.finditer(before, 0, min(start, len(before))):
-        earlier_lead = _sentence_before(text, earlier.start())
+        lead, earlier_lead = _clause_before(text, start), _clause_before(text, earlier.start())
         if match["date"]:
             begun = len(before) - start > 3  # the writer chose which date
             if begun or (_words(lead) and _words(lead)[-1:] == _words(earlier_lead)[-1:]):
                 return True
         elif not re.match(SCALE, before[earlier.end() :]) or match.end() == len(text):
-            rest = _SENTENCE_END.split(before[earlier.end() :], maxsplit=1)[0]
+            rest = _clause_from(before, earlier.start())[len(match[0]) :]
             if _same_thing(lead, earlier_lead, rest):
                 return True
     return False
@@ -108,8 +110,14 @@ def _same_thing(lead: str, earlier_lead: str, earlier_rest: str) -> bool:
     return all(mention.period in periods for mention in find_periods(lead))
 
 
-def _sentence_before(text: str, offset: int) -> str:
-    return _SENTENCE_END.split(text[max(0, offset - 300) : offset])[-1]
+def _clause_before(text: str, offset: int) -> str:
+    lead = _CLAUSE_END.split(text[max(0, offset - _CLAUSE_REACH) : offset])[-1]
+    return lead[sentence_spans(f"{lead}The")[-1][0] :]  # a capital, so that a stop just before it ends a sentence
+
+
+def _clause_from(text: str, offset: int) -> str:
+    rest = _CLAUSE_END.split(text[offset : offset + _CLAUSE_REACH], maxsplit=1)[0]
+    return rest[: sentence_spans(rest)[0][1]]
 
 
 def _words(text: str) -> list[str]:

@@ -5,15 +5,22 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from truenib.index.language.numerals import NUMBER_WORDS, SCALES
-from truenib.index.language.periods import MONTHS
-from truenib.index.language.words import terms_of
+from truenib.index.language.currencies import SYMBOLS
+from truenib.index.language.numerals import (
+    ALL_SCALES,
+    NUMBER_WORDS,
+    SCALE_WORDS,
+    SCALES,
+    SHORT_SCALES,
+    VULGAR_FRACTIONS,
+)
+from truenib.index.language.periods import MONTHS, YEAR, find_periods
+from truenib.index.language.words import WEEKDAYS, terms_of
 from truenib.server.assistant.censor import OFFENSIVE
 
 # A number, a word (with any digits that follow its first letter, as in "Q3") or a sign.
-ATOM = re.compile(r"\d+(?:[.,:/]\d+)*|[^\W\d_][^\W_]*(?:['’][^\W\d_]+)?|[$€£¥₹₩%¢½¼¾⅓⅔+]")
-YEAR = re.compile(r"(?:19|20)\d\d")
-_PERIOD = re.compile(rf"{YEAR.pattern}|[qh]\d|fy\d*|quarterly", re.IGNORECASE)
+ATOM = re.compile(rf"\d+(?:[.,:/]\d+)*|[^\W\d_][^\W_]*(?:['’][^\W\d_]+)?|[{SYMBOLS}%¢{VULGAR_FRACTIONS}+]")
+_YEAR = re.compile(YEAR)
 
 # Words that only hold a sentence together.
 _JOINING = """
@@ -39,8 +46,6 @@ _SENSES = """
     excluding excludes except
     approximately roughly nearly almost
     percent % pct
-    million mln mn
-    billion bn bln
     over more above exceeding
     under less below fewer
     first
@@ -64,8 +69,8 @@ _PRAISE = """
 """
 _MEASURING = """
     hundred dozen tens dozens hundreds thousands millions billions third fifth tenth approximately roughly nearly
-    percentage half twice double doubled triple tripled decade century monday tuesday wednesday thursday friday
-    saturday sunday noon midnight dollar dollars euro euros cents
+    percentage half twice double doubled triple tripled decade century noon midnight
+    dollar dollars euro euros cents
 """
 _PERSONAL = ("he", "him", "his", "himself", "she", "her", "hers", "herself")
 _SHORTHAND = {
@@ -81,9 +86,13 @@ _SHORT_FORM = re.compile(rf"(?<![\w/.@-])({'|'.join(_SHORTHAND)})(?:\.(?= ))?(?!
 JOINING = frozenset(_JOINING.split())
 HARMLESS = JOINING | frozenset(_PLAIN.split())
 _SENSE_OF = {word: f"<{line.split()[0]}>" for line in _SENSES.strip().splitlines() for word in line.split()}
+# A single letter is as often something else.
+_SCALE_NAMES = [name for name in SCALES | SHORT_SCALES if len(name) > 1 and name not in ("mm", "mil", "lac")]
+_SENSE_OF |= {name: f"<{SCALE_WORDS[ALL_SCALES[name]]}>" for name in _SCALE_NAMES}
 NEGATION, DIRECTIONS = _SENSE_OF["not"], (_SENSE_OF["up"], _SENSE_OF["down"])
 _PRAISING = frozenset(terms_of(_PRAISE))
-_QUANTITIES = {*_MEASURING.split(), *NUMBER_WORDS, *SCALES, *map(str.lower, MONTHS), "percent"} - {"may"}
+_QUANTITIES = {*_MEASURING.split(), *NUMBER_WORDS, *_SCALE_NAMES, *map(str.lower, [*MONTHS, *WEEKDAYS]), "percent"}
+_QUANTITIES.remove("may")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -108,7 +117,13 @@ def is_quantity(word: str) -> bool:
 
 def is_period(word: str) -> bool:
     """Such a word may open a sentence wherever it was given."""
-    return bool(_PERIOD.fullmatch(word))
+    return any(found.period.year or found.period.months in (3, 6, 12) for found in find_periods(word)) and (
+        word.lower() not in ("quarter", "annual")  # these go with another word
+    )
+
+
+def is_year(word: str) -> bool:
+    return bool(_YEAR.fullmatch(word))
 
 
 def is_never_added(word: str) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from truenib.index.fact import Fact
 from truenib.index.language.quantities import find_figures
-from truenib.index.language.sentences import sentence_at
+from truenib.index.language.sentences import sentence_at, sentence_spans
 from truenib.index.language.words import terms_of
 from truenib.index.search.query import parse
 from truenib.model.drafting.author import Prompt
@@ -124,7 +124,7 @@ def _is_news(fact: str, written: str) -> bool:
 
 def _repeats(sentence: str, text: str) -> bool:
     terms = set(terms_of(sentence))
-    others = (set(terms_of(other)) for other in re.split(r"[.!?]\s", text))
+    others = (set(terms_of(text[start:end])) for start, end in sentence_spans(text))
     return any(len(terms & other) > SAME_THING * len(terms | other) for other in others)
 
 

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from truenib.index.fact import LONGEST_FACT, Fact, Source
 from truenib.index.language.sentences import sentence_at
+from truenib.index.language.words import COMPOUND
 from truenib.server.assistant.censor import OFFENSIVE
 from truenib.server.assistant.errors import TruenibError
 from truenib.server.assistant.inference import infer_each
@@ -27,7 +28,6 @@ INFERRED = 4  # so many of the best are held against the old word's meaning
 MEANING, USAGE = 0.35, 0.06  # weights of the log chance that the meaning holds, and of the log count of uses
 CONTRADICTS = 0.9
 NOT_INFERRED = {"entailment": 0.3, "contradiction": 0.0}
-_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _ARTICLE = re.compile(r"\b(an?) $", re.IGNORECASE)
 _VOWEL_SOUND = re.compile(r"(?!u[nst]i|us[aeu]|eu|on[ce]e?\b)[aeiou]|un[i](?:[mn]|de)|hour|hon[eo]|heir")
 
@@ -46,7 +46,7 @@ class Replacement:
 
 def phrase_at(text: str, start: int, end: int) -> tuple[int, int] | None:
     """The whole words that a selection or a cursor touches."""
-    words = _WORD.finditer(text, max(0, start - LONGEST_PHRASE), end + LONGEST_PHRASE)
+    words = COMPOUND.finditer(text, max(0, start - LONGEST_PHRASE), end + LONGEST_PHRASE)
     spans = [
         word.span()
         for word in words
@@ -93,7 +93,7 @@ def _may_offer(word: str, before: str) -> bool:
     article = _ARTICLE.search(before)
     agrees = not article or (article[1].lower() == "an") == bool(_VOWEL_SOUND.match(word))
     return agrees and not any(
-        is_quantity(part) or OFFENSIVE.fullmatch(part) for part in _WORD.findall(word.replace("-", " "))
+        is_quantity(part) or OFFENSIVE.fullmatch(part) for part in COMPOUND.findall(word.replace("-", " "))
     )
 
 

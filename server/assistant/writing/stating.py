@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from truenib.index.language.companies import without_legal_form
 from truenib.model.words.thesaurus import forms
 from truenib.server.assistant.writing.lexicon import ATOM, JOINING
 from truenib.server.assistant.writing.pen import finished
@@ -19,7 +20,6 @@ _COMPANY = re.compile(r"\b(?:[Tt]he (?:Company|Group|Corporation)(?! [A-Z])|[Ww]
 _WE_DO = re.compile(r"\b[Ww]e\b(?: (?:also|now|\w+ly))?(?: (\w+))?")
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|us|ours|ourselves)\b")
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]ur)\b")
-_LEGAL_FORM = re.compile(r",? (?:Inc|Corp|Corporation|Ltd|Limited|LLC|plc|PLC)\.?$")
 _ROW = re.compile(r"(?:(?P<caption>.+) — )?(?P<label>.+?): (?P<cells>[^;()]+ \([^()]+\)(?:; [^;()]+ \([^()]+\))*)")
 _CELL = re.compile(r"(?:^|; )([^;()]+) \(([^()]+)\)")
 _MODALS = ("will", "would", "can", "could", "may", "might", "must", "should")
@@ -27,7 +27,8 @@ _MODALS = ("will", "would", "can", "could", "may", "might", "must", "should")
 
 def stated_for_outsiders(fact: str, company: str, paragraph: str) -> str:
     """`paragraph` is what stands before it, and may already have named the company."""
-    text, company = finished(_LINK.sub("", _row_as_sentence(" ".join(fact.split())))), _LEGAL_FORM.sub("", company)
+    text = finished(_LINK.sub("", _row_as_sentence(" ".join(fact.split()))))
+    company = without_legal_form(company).removeprefix("The ")
     if re.search('["“]', text):  # whoever is quoted speaks for themselves
         return text
     if _PERSONAL.search(text) or (_FIRST_PERSON.search(text) and not (company and _suits_third_person(text))):

@@ -11,18 +11,18 @@ from functools import lru_cache
 from itertools import pairwise
 
 from truenib.index.language.quantities import find_figures
-from truenib.index.language.sentences import sentence_spans
+from truenib.index.language.sentences import is_at_full_stop
 from truenib.server.assistant.figure_guard import unsourced_figure_start
 from truenib.server.assistant.writing.lexicon import (
     ATOM,
     DIRECTIONS,
     HARMLESS,
     NEGATION,
-    YEAR,
     is_decisive,
     is_never_added,
     is_period,
     is_quantity,
+    is_year,
     meaning,
 )
 
@@ -38,7 +38,6 @@ EARLY = -5.0  # a full stop with words still to come, or a word before the "not"
 
 _MARKS = re.compile(r"""[^\w .,;:!?'’()&/+°$€£¥₹₩%¢–-]|_""")
 _OPENS_SENTENCE = re.compile(r"""(?:^|[.!?])[ "“(]*$""")
-_ENDS_SENTENCE = re.compile(r"""[.!?]["”)]?$""")
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class Wording:
         return self._progress(text).is_complete
 
     def must_end(self, text: str) -> bool:
-        return _is_at_full_stop(text) and self.may_end(text)
+        return is_at_full_stop(text) and self.may_end(text)
 
     def accepts(self, text: str) -> bool:
         """All that can be told from the words. Only inference can tell whether they still mean the same."""
@@ -137,8 +136,8 @@ class Wording:
     def _numbers_due(self, said: list[str]) -> list[str]:
         """Years keep their order and so do other numbers, but a year may move past them."""
         due = []
-        for is_year in (True, False):
-            given, done = ([n for n in each if bool(YEAR.fullmatch(n)) == is_year] for each in (self._numbers, said))
+        for years in (True, False):
+            given, done = ([n for n in each if is_year(n) == years] for each in (self._numbers, said))
             due += given[len(done) : len(done) + 1]
         return due
 
@@ -146,7 +145,7 @@ class Wording:
         if text[-1:].isdigit():  # this point may be a decimal one: the piece after it will tell
             return False
         sentence = text if re.search(r"\d\.$", text) and not piece[:1].isdigit() else text + piece
-        return _is_at_full_stop(sentence) and not self.may_end(sentence)
+        return is_at_full_stop(sentence) and not self.may_end(sentence)
 
     def _score(self, word: str, unfinished: bool, before: str, progress: _Progress) -> float:
         return self._fitness(word, unfinished, before, progress) + self._taste(before, word)
@@ -198,7 +197,7 @@ def _amounts(text: str) -> set[tuple[float, str, bool]]:
 def _leads(text: str) -> list[str]:
     """The word before each number that is no year."""
     atoms = ["", *(atom.lower() for atom in ATOM.findall(text) if atom[0].isalnum() and atom != "about")]
-    return [lead for lead, atom in pairwise(atoms) if atom[0].isdigit() and not YEAR.fullmatch(atom)]
+    return [lead for lead, atom in pairwise(atoms) if atom[0].isdigit() and not is_year(atom)]
 
 
 def _plays_same_part(given: str, written: str) -> bool:
@@ -206,8 +205,3 @@ def _plays_same_part(given: str, written: str) -> bool:
     if given in ("from", "to", "by"):
         return written == given
     return meaning(given) not in DIRECTIONS or written not in ("from", "to")
-
-
-def _is_at_full_stop(text: str) -> bool:
-    """The stop in "Inc." is none."""
-    return bool(_ENDS_SENTENCE.search(text)) and sentence_spans(f"{text[-80:]} Next")[-1][0] > len(text[-80:])
