@@ -9,11 +9,13 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
 from truenib.index.language.currencies import CURRENCY
+from truenib.index.language.lists import any_of
+from truenib.index.language.numerals import ALL_SCALES, SCALE_WORDS, SCALES, SHORT_SCALES
 from truenib.index.language.periods import MONTHS
-from truenib.index.readers.tables.values import SCALES
 
 _PADDING = re.compile(r"[_*].|\[(?!\$)[^\]]*\]|\[\$|-[0-9A-Fa-f]+\]|\]")
 _LITERAL = re.compile(r'"[^"]*"|\\.')
+_SCALE = re.compile(rf"[#0,] ?({any_of(SCALES | SHORT_SCALES)})\b", re.IGNORECASE)
 _EXACT = Context(prec=400)
 
 
@@ -46,16 +48,12 @@ def _parse(code: str) -> _Format:
     literals = re.sub(r'["\\]', "", positive)
     digits = re.search(r"[#0?][#0?,]*?(?:\.([#0?]*))?(,*)(?![#0?,.])", pattern)
     currency = re.search(CURRENCY, literals)
-    scale = re.search(rf"[#0,] ?({'|'.join(SCALES)})\b", literals, re.IGNORECASE)
+    scale = _SCALE.search(literals)
     fixed = digits and "E+" not in pattern and "/" not in pattern
     return _Format(
         shift=2 * ("%" in pattern) - 3 * len(digits[2] if digits else ""),
         decimals=len(digits[1] or "") if digits and fixed else None,
         grouped="," in pattern,
         prefix=currency[0] if currency else "",
-        suffix="%" if "%" in literals else f" {_scale_word(scale[1])}" if scale else "",
+        suffix="%" if "%" in literals else f" {SCALE_WORDS[ALL_SCALES[scale[1].lower()]]}" if scale else "",
     )
-
-
-def _scale_word(short: str) -> str:
-    return next(word for word, scale in SCALES.items() if scale == SCALES[short.lower()])

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 
 from truenib.index.language.currencies import CURRENCY
+from truenib.index.language.numerals import DIGITS, read_digits
+from truenib.index.language.periods import YEAR
 from truenib.index.readers.blocks import Cell, Row
 from truenib.index.readers.tables.values import is_placeholder, value_of
 
 _OPENS = re.compile(rf"(?:{CURRENCY})\s?\(?|\(")
 _CLOSES = re.compile(r"\)?\s?%\s?\)?|\)|\)?\s?(?:bps|pts?|x)")
 _AROUND = rf"(?:[-−+()%\s]|{CURRENCY})*"
-_DECIMAL_COMMA = re.compile(
-    rf"{_AROUND}(?:[\d.' ]+,(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}|\d+[. ]\d{{3}}),\d+|"
-    rf"[1-9]\d{{0,2}}(?:\.\d{{3}}){{2,}}){_AROUND}"
-)
-_DECIMAL_POINT = re.compile(
-    rf"{_AROUND}(?:[\d,' ]*\.(?:\d\d?|\d{{4,}})|(?:0|\d{{4,}}|\d+,\d{{3}})\.\d+|\d{{1,3}}(?:,\d{{3}}){{2,}}){_AROUND}"
-)
-_EITHER = re.compile(rf"{_AROUND}[1-9]\d{{0,2}}[.,]\d{{3}}{_AROUND}")
+_NUMBER = re.compile(rf"{_AROUND}({DIGITS}){_AROUND}", re.VERBOSE)
+_EITHER = "either"
 _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+[eE][-+]?|[eE][-+])[01]?[0-9]")
 _RAISED_MARK = re.compile(r"(?<!\bm)(?<!km)(?<!ft)⁽?[⁰¹²³⁴-⁹]+⁾?")  # but not the square of m²
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -47,11 +44,11 @@ def joined(cells: Iterable[Cell]) -> tuple[Cell, ...]:
 
 def tidied(rows: Iterable[Row]) -> list[Row]:
     tidy = [replace(row, cells=joined(row.cells)) for row in rows]
-    texts = _short_texts(tidy)
-    if not (european := _matching(_DECIMAL_COMMA, texts)):
+    by_mark = _by_decimal_mark(tidy)
+    if not (european := by_mark[","]):
         return tidy
-    if len(european) > len(_matching(_DECIMAL_POINT, texts)):
-        european |= _matching(_EITHER, texts)
+    if len(european) > len(by_mark["."]):
+        european |= by_mark[_EITHER]
     return [
         replace(row, cells=tuple(_with_decimal_point(cell) if cell.text in european else cell for cell in row.cells))
         for row in tidy
@@ -60,10 +57,10 @@ def tidied(rows: Iterable[Row]) -> list[Row]:
 
 def ambiguous_number(rows: list[Row]) -> tuple[Row, str] | None:
     """The first number like 1.234, if the rest of the table does not show which mark is the decimal one."""
-    texts = _short_texts(rows)
-    if len(_matching(_DECIMAL_COMMA, texts)) != len(_matching(_DECIMAL_POINT, texts)):
+    by_mark = _by_decimal_mark(rows)
+    if len(by_mark[","]) != len(by_mark["."]):
         return None
-    doubtful = _matching(_EITHER, texts)
+    doubtful = by_mark[_EITHER]
     return next(((row, cell.text) for row in rows for cell in row.cells if cell.text in doubtful), None)
 
 
@@ -72,12 +69,15 @@ def _plain(text: str) -> str:
     return f"{Decimal(text):f}" if len(text) < 30 and _EXPONENT.fullmatch(text) else text
 
 
-def _short_texts(rows: list[Row]) -> set[str]:
-    return {cell.text for row in rows for cell in row.cells if len(cell.text) < 40}
-
-
-def _matching(pattern: re.Pattern[str], texts: set[str]) -> set[str]:
-    return set(filter(pattern.fullmatch, texts))
+def _by_decimal_mark(rows: list[Row]) -> defaultdict[str, set[str]]:
+    """The numbers of a table, by the decimal mark that each shows or implies."""
+    by_mark: defaultdict[str, set[str]] = defaultdict(set)
+    for text in {cell.text for row in rows for cell in row.cells if len(cell.text) < 40}:
+        if ("," in text or "." in text) and (number := _NUMBER.fullmatch(text)):
+            digits = read_digits(number[1])
+            is_doubtful = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number[1])
+            by_mark[_EITHER if is_doubtful else digits.point or digits.group.translate(_SWAP_MARKS)].add(text)
+    return by_mark
 
 
 def _with_decimal_point(cell: Cell) -> Cell:
@@ -92,4 +92,4 @@ def is_amount(text: str) -> bool:
 
 def _is_year_before_heading(text: str, following: str) -> bool:
     """In "2023 | % | 2022 | %" the percent signs head columns of their own."""
-    return following == "%" and bool(re.fullmatch(r"(?:19|20)\d\d", text))
+    return following == "%" and bool(re.fullmatch(YEAR, text))
