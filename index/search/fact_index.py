@@ -18,6 +18,7 @@ from truenib.index.search.catalog import Catalog
 from truenib.index.search.companies import Companies, Company
 from truenib.index.search.duplicates import distinct
 from truenib.index.search.keywords import KeywordMatches, all_of, postings
+from truenib.index.search.measures import is_unnarrowed
 from truenib.index.search.query import Query, parse
 from truenib.index.search.ranking import Candidate, is_relevant, rank, resemblance
 from truenib.index.search.timing import values_for
@@ -26,6 +27,7 @@ from truenib.index.store.store import Store
 from truenib.index.store.vectors import Embedder, Vectors
 
 BY_KEYWORDS, BY_VECTOR = 40, 20  # candidates
+BY_MEASURE = 160  # keyword matches that are read to find a measure among its namesakes
 SCORE_SPREAD = 1.8  # a passage this far below the best is not worth showing beside it
 FAINTEST = 0.45  # nor is one with less resemblance than this
 MOST_USES = 1000  # of a word's stem, the newest first
@@ -116,11 +118,17 @@ class FactIndex:
         matches = KeywordMatches(self.store, query, scope.expression, scope.size, catalog.end)
         (vector,) = self.embedder.embed([query.topic])
         ids: set[int] = set()
+        further: set[int] = set()
         for among in [scope.mask] if scope.favoured is None else [scope.mask, scope.favoured]:
             ids.update(matches.best(max(BY_KEYWORDS, limit), among))
+            further.update(matches.best(BY_MEASURE, among) if query.asks_only_measures else ())
             with self._lock:
                 ids.update(self.vectors.nearest(vector, BY_VECTOR, among))
-        found = [stored for stored in self.store.passages(ids) if stored.document in catalog.documents]
+        found = [
+            stored
+            for stored in self.store.passages(ids | further)
+            if stored.document in catalog.documents and (stored.id in ids or is_unnarrowed(query, stored))
+        ]
         if names := query.possible_names if query.measures else query.possible_names & matches.absent:
             found = _about(names, found, catalog)
         cosines = self.embedder.embed([stored.series or stored.passage.text for stored in found]) @ vector

@@ -50,10 +50,11 @@ class KeywordMatches:
             count = min(size, len(ids) if len(ids) < limit else limit * end / (end - ids[-1]))
             return ids, math.log(1 + (size - count + 0.5) / (count + 0.5))
 
-        common = []
+        common, named = [], query.whole_names if query.asks_only_measures else set()
         for term in terms:
             ids, self.weights[term] = match(all_of([term]), limit)
-            self._scores[ids] += self.weights[term] / (2 if term in years else 1)
+            if term not in named:  # or "sale of securities" would outscore "revenue" as an answer to "sales"
+                self._scores[ids] += self.weights[term] / (2 if term in years else 1)
             if len(ids) == limit:
                 common.append(term)
             elif not len(ids):
@@ -61,7 +62,7 @@ class KeywordMatches:
         for measure in query.measures:
             ids, weight = match(any_of(all_of(terms_of(name)) for name in measure.names), limit)
             self._scores[ids] += weight
-        if common:  # an old passage that holds every term must not lose to newer ones that hold some
+        if common and not named:  # an old passage that holds every term must not lose to newer ones that hold some
             ids, _ = match(all_of(terms), COMMON_WORDS_HITS)
             self._scores[ids] = self._scores.max() + 1
         self._matched = np.flatnonzero(self._scores > 0)

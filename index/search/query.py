@@ -24,11 +24,24 @@ class Query:
     measures: dict[Measure, tuple[str, ...]]  # with the terms that name each
 
     @property
+    def measure_terms(self) -> set[str]:
+        return {term for terms in self.measures.values() for term in terms}
+
+    @property
+    def whole_names(self) -> set[str]:
+        """The terms that each name a measure alone. Part of a longer name ("per share") says something by itself."""
+        return {terms[0] for terms in self.measures.values() if len(terms) == 1}
+
+    @property
+    def asks_only_measures(self) -> bool:
+        return bool(self.measures) and self.measure_terms.issuperset(self.terms)
+
+    @property
     def possible_names(self) -> set[str]:
         """The terms that may name a company of which the index knows nothing."""
         words = [] if self.companies else self.topic.split()
         capitalised = [word for word in words if not word.islower() and word.lower() not in NOT_NAMES]
-        return {term for term in terms_of(" ".join(capitalised)) if term.isalpha()}.difference(*self.measures.values())
+        return {term for term in terms_of(" ".join(capitalised)) if term.isalpha()} - self.measure_terms
 
 
 def parse(text: str, known: Companies, companies: Sequence[Company] | None = None) -> Query:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from truenib.index.language.measures import Measure, find_measures, measure_of_concept
+from truenib.index.language.measures import Measure, measure_of_concept
 from truenib.index.language.periods import find_periods
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.words import terms_of
+from truenib.index.search.measures import asked_measures, is_unnarrowed
 from truenib.index.search.query import Query
 from truenib.index.search.timing import best_agreement, moment, reported_period, written
 from truenib.index.store.records import StoredDocument, StoredPassage
@@ -21,6 +22,7 @@ WEIGHTS = {
     "opening": 0.3,  # it begins with them, so they are what it is about
     "meaning": 0.35,  # the cosine of their vectors
     "measure": 0.15,  # it names the measure, by any of its names
+    "unnarrowed": 0.6,  # and no word narrows it: "sales" does not ask for "sales of securities"
     "label": 0.6,  # the query names all of a reported value's label: "revenue" does not ask for "deferred revenue"
     "figure": 0.3,  # it gives a figure, where the query asks about a measure
     "own": 0.3,  # its document is about the company, and does not just mention it
@@ -69,6 +71,11 @@ def _match_words(query: Query, weights: dict[str, float], candidate: Candidate) 
     asked = set(query.terms)
     held = asked.intersection([*terms, *stored.terms.split()])
     around = asked.intersection(stored.context.split()) - held
+    # "Proceeds from the sale" and "cost of sales" share a term with "sales", and do not name that measure.
+    namesakes = query.whole_names.difference(*(query.measures[measure] for measure in measures)) & held
+    held -= namesakes
+    if not query.asks_only_measures:
+        around |= namesakes
     total = sum(weights[term] for term in asked) or 1
     in_text, in_context = (sum(weights[term] for term in found) / total for found in (held, around))
     pairs = set(pairwise(query.terms))
@@ -78,6 +85,7 @@ def _match_words(query: Query, weights: dict[str, float], candidate: Candidate) 
     signals["opening"] = next((1 / place for place, term in enumerate(terms, 1) if term in held), 0)
     signals["meaning"] = candidate.cosine
     signals["measure"] = len(measures) / max(len(query.measures), 1)
+    signals["unnarrowed"] = query.asks_only_measures and is_unnarrowed(query, stored)
     signals["figure"] = bool(query.measures and (stored.passage.is_tabular or find_figures(stored.passage.text)))
     if stored.series:
         signals["label"] = 2 * len(asked.intersection(terms)) / len(set(terms)) - 1.5
@@ -85,13 +93,12 @@ def _match_words(query: Query, weights: dict[str, float], candidate: Candidate) 
 
 def _in_the_words_of(query: Query, stored: StoredPassage) -> tuple[list[str], set[Measure]]:
     """A passage's terms, with each of the query's measures called as the query calls it; and those measures."""
-    if stored.series:
-        reported = measure_of_concept(stored.passage.readings[0].concept or "")
-        if reported and reported in query.measures:
+    if stored.series and (reported := measure_of_concept(stored.passage.readings[0].concept or "")):
+        if reported in query.measures:
             return list(query.measures[reported]), {reported}
     elif query.measures:
-        text, reached, terms = stored.passage.text, 0, []
-        if mentions := [found for found in find_measures(text) if found.measure in query.measures]:
+        text, reached, terms = stored.series or stored.passage.text, 0, []
+        if mentions := asked_measures(query, text):
             for mention in mentions:
                 terms += [*terms_of(text[reached : mention.start]), *query.measures[mention.measure]]
                 reached = mention.end

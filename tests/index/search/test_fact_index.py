@@ -166,6 +166,45 @@ def test_prose_does_not_crowd_out_a_reported_value(tmp_path):
     assert "$810 million" in texts(index_of(tmp_path, FILED, prose), "Quince turnover FY22")[0]
 
 
+def test_a_measure_comes_before_its_namesakes(tmp_path):
+    dates = "fiscal 2022", "2021-10-01", "2022-09-30"
+    proceeds = [value(f"proceeds from the sale of class {n} securities", f"Proceeds{n}", *dates, 7) for n in range(15)]
+    gains = [value(f"gain on sales of class {n} securities", f"Gains{n}", *dates, 8) for n in range(15)]
+    index = index_of(tmp_path, replace(FILED, passages=(*FILED.passages, *proceeds, *gains)))
+    found = texts(index, "Quince's sales in fiscal 2022", 40)
+    assert "$810 million" in found[0]
+    assert not any("proceeds" in text for text in found)
+    assert "proceeds" in texts(index, "Quince's proceeds from the sale of securities in fiscal 2022")[0]
+
+
+def row(*labels, amount):
+    reading = Reading(amount * 1e6, 1e6, "USD", labels, ("2022",), table=0)
+    return Passage(f"{', '.join(labels)}: ${amount} million (2022)", readings=(reading,))
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [("sales 2022", "$90"), ("turnover in China", "$20"), ("profit", "$12"), ("cost of sales", "$50")],
+)
+def test_the_whole_measure_comes_before_its_parts(tmp_path, query, first):
+    passages = (
+        row("Total net sales", amount=90),
+        row("Net sales", "China", amount=20),
+        row("Cost of sales", amount=50),
+        Passage("Sales of securities were $3 million in 2022."),
+        Passage("The company reported net income of $12 million for the year, after a strong second half."),
+        Passage("Profit from lanterns was $2 million."),
+    )
+    assert first in texts(index_of(tmp_path, Document("test:report", "Report", passages)), query)[0]
+
+
+def test_earnings_per_share_may_be_said_in_two_parts(tmp_path):
+    report = document(
+        "Report", "We bought back shares at $31 per share.", "Net income was $9 million, or $0.96 a share."
+    )
+    assert "$0.96" in texts(index_of(tmp_path, report), "EPS")[0]
+
+
 def test_an_old_passage_is_found_when_every_term_is_common(tmp_path, monkeypatch):
     monkeypatch.setattr(keywords, "MOST_POSTINGS", 40)
     newer = document("New", *(f"{word} {n}" for n in range(200) for word in ("xqa", "xqb")))

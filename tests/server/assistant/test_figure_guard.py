@@ -12,6 +12,8 @@ def kept(case):
     ("case", "expected"),
     [
         ("Revenue was‸ $3.5 billion", " "),
+        ("Acme Inc. revenue was $3 billion. Tarn Inc. revenue was‸ $3 billion", " "),
+        ("Revenue was Rs 4‸ crores", ""),
         ("Revenue was‸ about US$3.5 billion", " about "),
         ("Revenue was‸ up $", " up "),
         ("The loss was‸ large ($12 million)", " large "),
