@@ -60,14 +60,23 @@ class Finding:
     subject: str = ""  # a digest of what the figure is of, with its period and scenario but not its digits
     wording: str = ""  # a digest of the words that name it, and nothing else
     confirmed: bool = False  # the writer tied it to its source
+    dismissed: bool = False  # the writer set the verdict aside
 
     def moved(self, by: int) -> Finding:
         return replace(self, start=self.start + by, end=self.end + by)
 
     def to_json(self) -> dict[str, Any]:
-        facts = [fact.to_json() for fact in self.facts]
-        fix = {"fix": self.fix} if self.fix else {}
-        return {"text": self.text, "verdict": self.verdict.value, "message": self.message, "facts": facts, **fix}
+        return {
+            "text": self.text,
+            "verdict": self.verdict.value,
+            **({"reason": self.reason.value} if self.reason else {}),
+            "message": self.message,
+            "facts": [fact.to_json() for fact in self.facts],
+            **({"fix": self.fix} if self.fix else {}),
+            "options": [option.to_json() for option in self.options],
+            "confirmed": self.confirmed,
+            "dismissed": self.dismissed,
+        }
 
 
 def quoted(fact: Fact) -> str:

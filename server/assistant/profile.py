@@ -36,7 +36,7 @@ class Profile:
         if not self.user:
             return checker_of(library)
         if library not in self._checkers:
-            self._checkers[library] = checker_of(library).for_writer(self.home.folder / "own-figures")
+            self._checkers[library] = checker_of(library).for_writer(self.home.folder)
         return self._checkers[library]
 
     def arrive(self, hang_up: HangUp) -> None:

@@ -16,16 +16,17 @@ def check(
     file: Annotated[Path, typer.Argument(help="A draft in Markdown, text, DOCX or PDF.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON.")] = False,
     html: Annotated[Path | None, typer.Option(help="Write a report that sets each figure beside its source.")] = None,
-    show_all: Annotated[bool, typer.Option("--all", help="List the supported figures too.")] = False,
+    show_all: Annotated[bool, typer.Option("--all", help="Show the sources of the tied figures too.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if any figure is open, too.")] = False,
 ) -> None:
     """Check a draft's figures and claims against your sources. Exit 1 if any is contradicted."""
     from rich.console import Console
     from rich.progress import Progress
     from rich.text import Text
 
-    from truenib.index.verify.finding import Verdict
     from truenib.server.assistant.checking import Checker
-    from truenib.server.assistant.checking_files import check_file
+    from truenib.server.assistant.checking.files import check_file
+    from truenib.server.assistant.checking.status import Status, status_of
     from truenib.server.assistant.library import Library
     from truenib.server.cli.check_listing import print_findings
     from truenib.server.cli.check_report import html_report
@@ -49,5 +50,6 @@ def check(
         typer.echo(json.dumps([placed.to_json() for placed in findings], indent=2))
     else:
         print_findings(file, findings, show_all)
-    if any(placed.finding.verdict is Verdict.CONTRADICTED for placed in findings):
+    failing = (Status.CONTRADICTED, Status.OPEN) if strict else (Status.CONTRADICTED,)
+    if any(status_of(placed.finding) in failing for placed in findings):
         raise typer.Exit(1)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from html import escape
 
 from truenib.index.fact import Fact
-from truenib.index.verify.finding import Verdict, quoted
-from truenib.server.assistant.checking_files import PlacedFinding
+from truenib.index.readers.own_reports import GENERATOR
+from truenib.index.verify.finding import quoted
+from truenib.server.assistant.checking.files import PlacedFinding
+from truenib.server.assistant.checking.status import Status, status_of, summary
 from truenib.server.assistant.citations import citation_of
 
-_ORDER = (Verdict.CONTRADICTED, Verdict.UNSUPPORTED, Verdict.SUPPORTED)
+_ORDER = (Status.CONTRADICTED, Status.OPEN, Status.TIED, Status.DISMISSED)
 _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; --faint: color-mix(in srgb, currentColor 65%, transparent) }
 body { max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
@@ -21,50 +22,51 @@ th, cite, td:first-child { color: var(--faint); font-size: .875rem; font-style: 
 th:first-child { width: 4.5rem }
 td p { margin: 0 0 .4rem; font-weight: 600 }
 blockquote { margin: 0 0 .4rem; padding-left: .8rem; border-left: 3px solid #8886 }
-cite { display: block }
+cite, b { display: block }
+small { margin-right: .3rem; padding: 0 .5em; border: 1px solid; border-radius: 1em; color: var(--accent) }
 tr { break-inside: avoid }
 h2 { margin-top: 2.5rem; color: var(--accent) }
 mark { padding: 0 .15em; border-radius: .2em; font-weight: 600; color: inherit; background: color-mix(in srgb, var(--accent) 22%, transparent) }
 .contradicted { --accent: light-dark(#b3261e, #ff8a80) }
-.unsupported { --accent: light-dark(#855c00, #f2c14e) }
-.supported { --accent: light-dark(#1b6e3c, #7bd9a0) }
+.open { --accent: light-dark(#855c00, #f2c14e) }
+.tied { --accent: light-dark(#1b6e3c, #7bd9a0) }
+.dismissed { --accent: light-dark(#5c6663, #a3adaa) }
 """  # noqa: E501
 
 
-def summary(findings: list[PlacedFinding]) -> str:
-    counts = Counter(placed.finding.verdict for placed in findings)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in _ORDER) if findings else "No figures to check."
-
-
 def html_report(name: str, findings: list[PlacedFinding]) -> str:
-    sections = "".join(_section(verdict, findings) for verdict in _ORDER)
+    sections = "".join(_section(status, findings) for status in _ORDER)
     return (
-        '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
+        f'<!doctype html>\n<html lang="en"><meta charset="utf-8">{GENERATOR}'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
         f"<title>Figures in {escape(name)}</title><style>{_STYLE}</style>\n"
-        f"<h1>Figures in {escape(name)}</h1><p>{summary(findings)}</p>\n{sections}</html>\n"
+        f"<h1>Figures in {escape(name)}</h1><p>{summary(placed.finding for placed in findings)}</p>\n"
+        f"{sections}</html>\n"
     )
 
 
-def _section(verdict: Verdict, findings: list[PlacedFinding]) -> str:
-    rows = "".join(_row(placed) for placed in findings if placed.finding.verdict is verdict)
+def _section(status: Status, findings: list[PlacedFinding]) -> str:
+    rows = "".join(_row(placed) for placed in findings if status_of(placed.finding) is status)
     head = "<tr><th>Where</th><th>The draft says</th><th>The sources say</th></tr>\n"
-    return rows and f'<section class="{verdict}"><h2>{verdict.title()}</h2><table>{head}{rows}</table></section>\n'
+    return rows and f'<section class="{status}"><h2>{status.title()}</h2><table>{head}{rows}</table></section>\n'
 
 
 def _row(placed: PlacedFinding) -> str:
     finding, remark = placed.finding, placed.finding.message
     for fact in finding.facts:
         remark = remark.replace(quoted(fact), "")
-    if finding.verdict is Verdict.UNSUPPORTED and finding.facts:
-        remark += " The nearest:"
+    offered = [option.fact for option in finding.options]
+    label = finding.reason or ("confirmed" if finding.confirmed else "")
+    heading = (f"<small>{label}</small> " if label else "") + escape(remark.strip())
+    sources = [f"<p>{heading}</p>" if heading else ""]
+    sources += (_quotation(fact) for fact in finding.facts if fact not in offered)
+    sources += (_quotation(option.fact, f"<b>Possibly {escape(option.text)}</b>") for option in finding.options)
     draft = f"{escape(placed.before)}<mark>{escape(finding.text)}</mark>{escape(placed.after)}"
-    sources = (f"<p>{escape(remark)}</p>" if remark.strip() else "") + "".join(map(_quotation, finding.facts))
-    return f"<tr><td>{placed.place}</td><td>{draft}</td><td>{sources}</td></tr>\n"
+    return f"<tr><td>{placed.place}</td><td>{draft}</td><td>{''.join(sources)}</td></tr>\n"
 
 
-def _quotation(fact: Fact) -> str:
+def _quotation(fact: Fact, lead: str = "") -> str:
     name, url = escape(fact.source.describe()), citation_of(fact.source).url
     source = f'<a href="{escape(url)}" rel="noreferrer">{name}</a>' if url else name
-    return f"<blockquote>{escape(fact.text)}<cite>{source}</cite></blockquote>"
+    return f"<blockquote>{lead}{escape(fact.text)}<cite>{source}</cite></blockquote>"

@@ -43,7 +43,7 @@ def test_figures_and_periods(chance):
 
 
 def test_claims(chance, tmp_path, monkeypatch):
-    monkeypatch.setattr(checking, "infer", lambda *_: {"entailment": 1.0})
+    monkeypatch.setattr(checking.checker, "infer", lambda *_: {"entailment": 1.0})
     library = stocked_library(tmp_path)
     checker, completer = checking.Checker(library), FigureCompleter(library)
     for text in (soup.claim(chance) for _ in range(250)):

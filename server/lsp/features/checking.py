@@ -1,17 +1,20 @@
-"""Diagnostics, pulled or pushed, their quick fixes, and the list of a draft's figures."""
+"""Diagnostics, pulled or pushed, their quick fixes, the list of a draft's figures, and the marks on them."""
 
 from __future__ import annotations
 
 import asyncio
 import math
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from textwrap import shorten
 from typing import Any
 
 import attrs
 from lsprotocol import types
 
 from truenib.index.verify.finding import Finding, Verdict
+from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.citations import cite
 from truenib.server.assistant.draft import Draft
 from truenib.server.lsp.connection import Connection
@@ -20,8 +23,10 @@ from truenib.server.lsp.features.words import odd_word_hints, word_actions
 from truenib.server.lsp.features.writing import writing_actions
 from truenib.server.lsp.index_watch import IndexWatch
 
-OWN_FIGURE_COMMAND = "truenib.ownFigure"
+CONFIRM_COMMAND, DISMISS_COMMAND = "truenib.confirmFigure", "truenib.dismissFigure"
+OWN_FIGURE_COMMAND, UNDO_COMMAND = "truenib.ownFigure", "truenib.undoMark"
 PAUSE_S = 0.6  # a figure that is still being typed is not yet wrong
+_LONGEST_TITLE = 100
 _SEVERITY = {Verdict.CONTRADICTED: types.DiagnosticSeverity.Warning, Verdict.UNSUPPORTED: types.DiagnosticSeverity.Hint}
 
 
@@ -31,8 +36,13 @@ class FiguresParams:
 
 
 @attrs.define
-class OwnFigureParams(FiguresParams):
+class MarkParams(FiguresParams):
     range: types.Range
+
+
+@attrs.define
+class ConfirmParams(MarkParams):
+    option: str
 
 
 class _Stale(Exception):
@@ -42,6 +52,7 @@ class _Stale(Exception):
 class _Checking:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
+        self.lists_figures = False  # the client has asked for them, and so wants to hear of marks
         self._watch = IndexWatch(connection, self.refresh)
         self._one_at_a_time = asyncio.Lock()
         self._edited_at: dict[str, float] = {}
@@ -68,7 +79,8 @@ class _Checking:
             findings, version = await self.findings(draft), draft.version
             hints = await odd_word_hints(self._connection, draft)
             if draft.version == version:
-                return [self.diagnostic(draft, finding) for finding in findings if finding.verdict in shown] + hints
+                flagged = [finding for finding in findings if finding.verdict in shown and not finding.dismissed]
+                return [self.diagnostic(draft, finding) for finding in flagged] + hints
 
     def diagnostic(self, draft: Draft, finding: Finding) -> types.Diagnostic:
         place = self._connection.positions.range(draft, finding.start, finding.end)
@@ -76,11 +88,14 @@ class _Checking:
             place, finding.message, _SEVERITY[finding.verdict], finding.verdict.value, source="truenib"
         )
 
-    async def mark_own(self, draft: Draft, place: types.Range) -> None:
-        start, end = self._connection.positions.span(draft, place)
-        checker = self._connection.session.checker
-        await asyncio.to_thread(checker.mark_own, draft.text, start, end, draft.uri)
+    async def mark(self, how: Callable[..., None], uri: str, place: types.Range, *more: str) -> None:
+        """`how` is a method of `Checker`."""
+        session = self._connection.session
+        start, end = self._connection.positions.span(draft := session.draft(uri), place)
+        await asyncio.to_thread(how, session.checker, draft.text, start, end, uri, *more)
         self.refresh()
+        if self.lists_figures:
+            self._connection.notify("truenib/marksChanged", {})
 
     def changed(self, draft: Draft) -> None:
         if draft.version > 1:  # not just opened
@@ -127,7 +142,7 @@ class _Checking:
         checker = self._connection.session.checker
         async with self._one_at_a_time:
             try:
-                return await asyncio.to_thread(checker.check, draft.text, draft.uri, go_on)
+                return await asyncio.to_thread(checker.figures, draft.text, draft.uri, go_on)
             finally:
                 abandoned.set()
 
@@ -145,19 +160,32 @@ def register(connection: Connection) -> None:
 
     @connection.feature("truenib/figures", params=FiguresParams)
     async def figures(params: FiguresParams) -> list[dict[str, Any]]:
-        draft = connection.session.draft(params.text_document.uri)
+        draft, checking.lists_figures = connection.session.draft(params.text_document.uri), True
         return [
             {"range": connection.positions.range(draft, finding.start, finding.end), **finding.to_json()}
             for finding in await checking.findings(draft)
         ]
 
-    @connection.feature("truenib/ownFigure", params=OwnFigureParams)
-    async def own_figure(params: OwnFigureParams) -> None:
-        await checking.mark_own(connection.session.draft(params.text_document.uri), params.range)
+    @connection.feature("truenib/confirmFigure", params=ConfirmParams)
+    async def confirm(params: ConfirmParams) -> None:
+        await checking.mark(Checker.confirm, params.text_document.uri, params.range, params.option)
 
-    @connection.server.command(OWN_FIGURE_COMMAND)
-    async def own_figure_command(uri: str, place: types.Range) -> None:
-        await checking.mark_own(connection.session.draft(uri), place)
+    @connection.server.command(CONFIRM_COMMAND)
+    async def confirm_command(uri: str, place: types.Range, option: str) -> None:
+        await checking.mark(Checker.confirm, uri, place, option)
+
+    def register_mark(command: str, how: Callable[..., None]) -> None:
+        @connection.feature(command.replace(".", "/"), params=MarkParams)
+        async def request(params: MarkParams) -> None:
+            await checking.mark(how, params.text_document.uri, params.range)
+
+        @connection.server.command(command)
+        async def execute(uri: str, place: types.Range) -> None:
+            await checking.mark(how, uri, place)
+
+    register_mark(DISMISS_COMMAND, Checker.dismiss)
+    register_mark(OWN_FIGURE_COMMAND, Checker.mark_own)
+    register_mark(UNDO_COMMAND, Checker.undo)
 
     kinds = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
 
@@ -176,20 +204,32 @@ def register(connection: Connection) -> None:
 def _actions(connection: Connection, checking: _Checking, draft: Draft, finding: Finding) -> list[types.CodeAction]:
     place = connection.positions.range(draft, finding.start, finding.end)
     is_supported = finding.verdict is Verdict.SUPPORTED
-    diagnostics = None if is_supported else [checking.diagnostic(draft, finding)]
+    diagnostics = None if is_supported or finding.dismissed else [checking.diagnostic(draft, finding)]
     actions: list[types.CodeAction] = []
 
     def offer(title: str, edits: list[types.TextEdit] | None = None, **more: Any) -> None:
         edit = types.WorkspaceEdit({draft.uri: edits}) if edits else None
         actions.append(types.CodeAction(title, types.CodeActionKind.QuickFix, diagnostics, edit=edit, **more))
 
+    def offer_mark(title: str, command: str, *more: str) -> None:
+        offer(title, command=types.Command(title, command, arguments=[draft.uri, place, *more]))
+
+    if finding.dismissed:
+        offer_mark("Check this figure again", UNDO_COMMAND)
+        return actions
     if finding.fix:
         offer(f"Change to {finding.fix}", [types.TextEdit(place, finding.fix)], is_preferred=True)
-    if not is_supported:
-        title = "This is my own figure"
-        offer(title, command=types.Command(title, OWN_FIGURE_COMMAND, arguments=[draft.uri, place]))
-    elif finding.facts:
+    if is_supported and finding.facts:
         style = connection.session.settings.citations.replace("none", "footnote")
         if insertions := cite(draft.text, finding.end, finding.facts[0], style, draft.markdown):
             offer(f"Cite {finding.facts[0].source.title}", insertion_edits(connection, draft, insertions))
+    for option in finding.options:
+        title = shorten(f"Tie to {option.text}: {option.fact.text}", _LONGEST_TITLE, placeholder="…")
+        offer_mark(title, CONFIRM_COMMAND, option.cell_id)
+    if finding.confirmed:
+        offer_mark("Untie from this source", UNDO_COMMAND)
+    if is_supported:
+        offer_mark("This is not its source", DISMISS_COMMAND)
+    else:
+        offer_mark("This is my own figure", OWN_FIGURE_COMMAND)
     return actions

@@ -6,6 +6,8 @@ import pytest
 from support.client import truenib
 from support.documents import pdf
 from support.figures import stocked_library
+from truenib.server.assistant.checking import Checker
+from truenib.server.assistant.library import Library
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +33,8 @@ def test_passes_a_right_word_document(home, tmp_path):
     document.add_paragraph("Revenue was $6.1 billion.")
     document.save(tmp_path / "draft.docx")
     shown = truenib(home, "check", tmp_path / "draft.docx")
-    assert (shown.returncode, shown.stdout.strip()) == (0, "0 contradicted, 0 unsupported, 1 supported")
+    assert shown.returncode == 0
+    assert shown.stdout == f"{tmp_path / 'draft.docx'}: tied $6.1 billion\n\n1 tied, 0 contradicted, 0 open\n"
 
 
 def test_names_the_page_of_a_wrong_figure_in_a_pdf(home, tmp_path):
@@ -44,3 +47,40 @@ def test_names_the_page_of_a_wrong_figure_in_a_pdf(home, tmp_path):
 def test_says_why_it_could_not_run(home, tmp_path):
     shown = truenib(home, "check", tmp_path / "missing.md")
     assert shown.returncode == 2 and "does not exist" in shown.stderr
+
+
+def test_strict_fails_on_an_open_figure_and_a_dismissed_one_fails_nothing(tmp_path):
+    checker, draft = Checker(stocked_library(tmp_path)), tmp_path / "draft.md"
+    draft.write_text(text := "Quillmoor's revenue in 2023 was $6.4 billion.\n\nThe mural cost $7,512.\n")
+    checker.dismiss(text, 32, 44, None)
+    shown = truenib(tmp_path, "check", draft)
+    assert (shown.returncode, shown.stdout.splitlines()[-1]) == (0, "0 tied, 0 contradicted, 1 open, 1 dismissed")
+    assert truenib(tmp_path, "check", draft, "--strict").returncode == 1
+    checker.dismiss(text, text.index("$7"), len(text), None)
+    shown = truenib(tmp_path, "check", draft, "--strict", "--json")
+    assert (shown.returncode, [row["dismissed"] for row in json.loads(shown.stdout)]) == (0, [True, True])
+
+
+def test_its_own_output_is_no_source(home, tmp_path):
+    draft, report = tmp_path / "draft.md", tmp_path / "report.html"
+    draft.write_text("Quillmoor's revenue in 2023 was $6.4 billion.\n\nThe mural cost $7,512.\n")
+    listing = truenib(home, "check", draft, "--html", report).stdout
+    rows = truenib(home, "check", draft, "--json").stdout
+    assert '<meta name="generator" content="truenib">' in report.read_text()
+    outputs = {
+        "report.html": report.read_bytes(),
+        "report of 0.1.html": report.read_bytes().replace(b'<meta name="generator" content="truenib">', b""),
+        "rows.json": rows.encode(),
+        "rows.txt": rows.encode(),
+        "listing.txt": listing.encode(),
+        "powershell.txt": listing.replace("\n", "\r\n").encode("utf-16"),
+        "first lines.txt": "\n".join(listing.splitlines()[:3]).encode(),
+        "log.md": f"Checked on Monday:\n\n{listing}".encode(),
+    }
+    library = Library(tmp_path / "index")
+    for name, data in outputs.items():
+        (failure,) = library.add_upload(name, data).failures
+        assert "a report of `truenib check`" in failure.reason, name
+    assert library.sources() == []
+    note = b"Status: open since May\n    We tied 12 of the 140 boats, as truenib shows.\n"
+    assert library.add_upload("notes.txt", note).added == 1

@@ -44,8 +44,9 @@ def test_a_supported_figure_shows_its_source_and_offers_a_citation(writer):
     uri = writer.open(RIGHT)
     assert pull(writer, uri) == []
     assert "6,118" in writer.request("textDocument/hover", writer.cursor(uri, 35))["contents"]["value"]
-    (action,) = actions(writer, uri, span(35, 35))
-    assert action["edit"]["changes"][uri][0] == {"range": span(44, 44), "newText": "[^1]"}
+    cite, dismiss = actions(writer, uri, span(35, 35))
+    assert dismiss["command"]["command"] == "truenib.dismissFigure"
+    assert cite["edit"]["changes"][uri][0] == {"range": span(44, 44), "newText": "[^1]"}
 
 
 def test_diagnostics_are_pushed_to_a_client_that_cannot_pull(writer, connect):

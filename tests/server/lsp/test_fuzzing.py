@@ -45,6 +45,8 @@ REQUESTS = {
     "truenib/removeSource": {"uri": "upload:b"},
     "truenib/learn": {"name": "a.md", "base64": "U2FsZXMgcm9zZS4="},
     "truenib/forget": {"uris": ["upload:b"]},
+    "truenib/confirmFigure": {"textDocument": DOCUMENT, "range": RANGE, "option": "a"},
+    "truenib/undoMark": {"textDocument": DOCUMENT, "range": RANGE},
     "workspace/executeCommand": {"command": "truenib.ownFigure", "arguments": ["untitled:a", RANGE]},
 }
 

@@ -66,7 +66,7 @@ def test_own_figures_are_each_users_own(team):
         client.open("We plan to spend $47 million on new depots.", "untitled:plan")
     [figure] = figures(first)
     first.request("truenib/ownFigure", {"textDocument": {"uri": "untitled:plan"}, "range": figure["range"]})
-    assert (figures(first), figures(second)) == ([], [figure])
+    assert (figures(first), figures(second)) == ([{**figure, "dismissed": True}], [figure])
 
 
 @pytest.mark.parametrize("params", [{}, {"all": "false"}, {"all": True, "uris": []}])

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from truenib.index.document import SourceError
 from truenib.index.language.sentences import sentence_at
 from truenib.index.verify.finding import Finding
-from truenib.server.assistant.checking import Checker
+from truenib.server.assistant.checking.checker import Checker
 from truenib.server.assistant.errors import TruenibError
 
 
@@ -34,22 +32,21 @@ class PlacedFinding:
 
 
 def check_file(checker: Checker, path: Path, progress: Callable[[float], None]) -> list[PlacedFinding]:
-    """`progress` hears the share done."""
-    from truenib.index.readers import read_prose
+    """A finding for every figure, dismissed or not. `progress` hears the share done."""
+    from truenib.index.readers import read_draft
+    from truenib.server.assistant.checking.file_text import FileText
 
     try:
-        paragraphs = read_prose(path, tables=True)
+        file = FileText(read_draft(path))
     except SourceError as error:
         raise TruenibError(f"Cannot check {path}: {error}.") from error
-    marks = [("## " if nth else "# ") if paragraph.heading else "" for nth, paragraph in enumerate(paragraphs)]
-    blocks = [f"{mark}{paragraph.text}\n\n" for mark, paragraph in zip(marks, paragraphs, strict=True)]
-    text, starts = "".join(blocks), list(accumulate(map(len, blocks), initial=0))
-    placed = []
-    for finding in checker.check(text, path.resolve().as_uri(), lambda offset: progress(offset / len(text))):
-        nth = bisect_right(starts, finding.start) - 1
-        paragraph, first = paragraphs[nth], starts[nth] + len(marks[nth])
+    text, placed = file.printed, []
+    for finding in checker.figures(file.checked, path.resolve().as_uri(), lambda at: progress(at / (len(text) or 1))):
+        paragraph, first = file.paragraph_at(finding.start)
         line, page = paragraph.line_at(finding.start - first), paragraph.page_at(finding.start - first)
-        start, end = sentence_at(text, finding.start)
+        start, end = sentence_at(file.checked, finding.start)
         before, after = text[max(start, first) : finding.start], text[finding.end : end]
-        placed.append(PlacedFinding(finding, before, after, line, page))
+        placed.append(
+            PlacedFinding(replace(finding, text=text[finding.start : finding.end]), before, after, line, page)
+        )
     return placed
