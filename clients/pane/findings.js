@@ -3,8 +3,9 @@
 /** @import { Draft } from "./draft.js" */
 /** @import { Server } from "./server.js" */
 /** @import { Finding, Range } from "./types.js" */
+import { placed } from "./placing.js";
 import { ServerError } from "./rpc.js";
-import { spansAfter, spansIn } from "./text.js";
+import { spansAfter } from "./text.js";
 
 const PAUSE_MS = 700;
 
@@ -60,14 +61,8 @@ export class Findings extends EventTarget {
     try {
       const found = await this.#search(this.#server, { textDocument: this.#draft.textDocument }, signal);
       if (signal.aborted) return;
-      const { text } = this.#draft.now;
-      const spanOf = spansIn(text);
-      const placed = found.map(({ range, ...finding }) => {
-        const { start, end } = spanOf(range);
-        return /** @type {Finding} */ ({ facts: [], text: text.slice(start, end), ...finding, start, end });
-      });
       this.checked = true;
-      this.#show(placed.sort((one, other) => one.start - other.start));
+      this.#show(placed(found, this.#draft.now.text));
     } catch (error) {
       if (error instanceof ServerError && !error.overtaken) this.#failed(error);
     }

@@ -1,10 +1,11 @@
 /** The side pane that the browser editor, Word and Google Docs share. */
 
 /** @import { Server } from "./server.js" */
-/** @import { Finding, Host } from "./types.js" */
+/** @import { Host } from "./types.js" */
 import { element } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editing } from "./editing.js";
+import { actOnFigure } from "./figure-actions.js";
 import { Findings, findFigures, findOddWords } from "./findings.js";
 import { messageLine } from "./messages.js";
 import { Suggestions } from "./suggestions.js";
@@ -35,11 +36,9 @@ export function openPane(root, server, host) {
   const library = libraryViews({ ask, messages, insert: (fact) => editing.insertFact(fact) });
   const revise = reviseView(toolbox());
 
-  /** @param {Finding} figure */
-  async function markAsOwn(figure) {
-    await ask("truenib/ownFigure", draft.within(figure));
-    figures.refresh();
-  }
+  const figureList = figuresView({ act: (...what) => actOnFigure(ask, { draft, editing }, ...what), attempt });
+  figures.addEventListener("change", () => figureList.show(figures.all, figures.checked));
+  draft.onChange((edit) => edit || figureList.point(draft.now.cursor ?? 0));
 
   revise.element.append(oddWordsView({ oddWords, editing, attempt, betterWord: revise.betterWord }));
   const sections = element(
@@ -48,7 +47,7 @@ export function openPane(root, server, host) {
     suggestionView({ server, draft, suggestions, host, attempt }),
     writeView(toolbox()),
     revise.element,
-    figuresView({ draft, figures, editing, markAsOwn, attempt }),
+    figureList.element,
     library.facts,
     ...library.rest,
     settingsView(server, inPlace, attempt),
@@ -63,7 +62,9 @@ export function openPane(root, server, host) {
   server.on("state", followState);
   server.on("truenib/sourcesChanged", () => library.refresh(server.access));
   server.on("truenib/factsAtCursor", library.showAtCursor);
-  const mark = () => host.mark([...figures.all, ...oddWords.all].sort((one, other) => one.start - other.start));
+  server.on("truenib/marksChanged", () => figures.refresh());
+  const standing = () => [...figures.all.filter((figure) => !figure.dismissed), ...oddWords.all];
+  const mark = () => host.mark(standing().sort((one, other) => one.start - other.start));
   for (const findings of [figures, oddWords]) findings.addEventListener("change", mark);
   if (inPlace) suggestions.addEventListener("change", () => host.showGhost(suggestions.items[0]?.insertText ?? ""));
 

@@ -79,7 +79,18 @@ export interface Finding extends Span {
   message: string;
   facts: Fact[];
   fix?: string;
+  reason?: "missing" | "ambiguous" | "disputed" | "unread";
+  options?: Option[];
+  confirmed?: boolean;
+  dismissed?: boolean;
 }
+/** A cell or a passage that a figure may come from. `text` is its value. */
+export interface Option {
+  id: string;
+  text: string;
+  fact: Fact;
+}
+export type FigureAction = "reveal" | "fix" | "cite" | "confirm" | "dismiss" | "undo";
 
 /** The draft at one moment. Lines end in "\n". There is no cursor while text is selected. */
 export interface Snapshot {

@@ -1,66 +1,51 @@
-/** The draft's figures by verdict. Contradicted ones are in plain sight; the rest fold away. */
+/** The draft's figures by how they stand. Contradicted ones are in plain sight; the rest fold away. */
 
-/** @import { Draft } from "../draft.js" */
-/** @import { Editing } from "../editing.js" */
-/** @import { Findings } from "../findings.js" */
-/** @import { Attempt, Finding, Verdict } from "../types.js" */
-import { button, element, refill, section } from "../dom.js";
-import { sourceLine } from "./source-line.js";
+/** @import { Attempt, FigureAction, Finding, Source } from "../types.js" */
+import { element, refill, section } from "../dom.js";
+import { figureCard } from "./figure-card.js";
 
-/** @type {Verdict[]} */
-const VERDICTS = ["contradicted", "unsupported", "supported"];
+const TITLES = { contradicted: "Contradicted", unsupported: "Open", supported: "Tied", dismissed: "Dismissed" };
+const COUNTED = ["supported", "contradicted", "unsupported"];
 
-/** @param {{draft: Draft, figures: Findings, editing: Editing, markAsOwn: (figure: Finding) => Promise<void>, attempt: Attempt}} parts */
-export function figuresView({ draft, figures, editing, markAsOwn, attempt }) {
-  /** @param {Finding} figure @param {() => Finding | undefined} current its place moves as the writer types */
-  function card({ text, verdict, message, facts: [fact], fix }, current) {
-    /** @param {string} label @param {(figure: Finding) => Promise<unknown>} action @param {Record<string, string>} attributes */
-    function act(label, action, attributes) {
-      const run = async (figure = current()) => figure && action(figure);
-      return button(label, () => attempt(run), attributes);
-    }
-    const actions = element(
-      "div",
-      { class: "row" },
-      fix && act(`Use ${fix}`, (figure) => editing.replace(figure, fix), { class: "primary" }),
-      verdict === "supported" &&
-        fact &&
-        act("Cite", (figure) => editing.cite(figure, fact), { "aria-label": `Cite ${text}` }),
-      verdict === "unsupported" && act("My own figure", markAsOwn, { "aria-label": `My own figure: ${text}` }),
-    );
-    return element(
-      "li",
-      { class: "card figure" },
-      act(text, (figure) => editing.reveal(figure), { class: "link jump", "aria-label": `Go to ${text}` }),
-      element("p", {}, verdict !== "unsupported" && fact ? `“${fact.text}”` : message),
-      fact && sourceLine(fact.source),
-      actions,
-    );
-  }
+/**
+ * @param {{
+ *   act: (action: FigureAction, figure: Finding, option?: string) => Promise<unknown>,
+ *   attempt: Attempt,
+ *   openFile?: (source: Source) => void,
+ * }} parts
+ */
+export function figuresView({ act, attempt, openFile }) {
+  /** @type {Finding[]} */
+  let figures = [];
 
-  /** @param {Verdict} verdict */
-  function group(verdict) {
-    const members = () => figures.all.filter((figure) => figure.verdict === verdict);
-    const summary = element("summary");
+  /** @param {[string, string]} entry */
+  function group([status, title]) {
+    const members = () => figures.filter((figure) => (figure.dismissed ? "dismissed" : figure.verdict) === status);
+    const count = element("li", { class: status });
     const list = element("ul");
-    const details = element("details", { class: `verdict ${verdict}` }, summary, list);
-    details.open = verdict === "contradicted";
+    const details = element("details", { class: `verdict ${status}` }, element("summary", {}, title), list);
+    details.open = status === "contradicted";
     let shown = "";
+
+    /** A figure's place moves as the writer types. @param {Finding} figure @param {number} index */
+    function card(figure, index) {
+      /** @param {FigureAction} action @param {string} [option] */
+      const run = async (action, option, current = members()[index]) => current && act(action, current, option);
+      return figureCard(figure, (action, option) => attempt(() => run(action, option)), openFile);
+    }
 
     function show() {
       const now = members();
-      const content = now.map(({ text, message }) => text + message).join("\n");
+      const content = JSON.stringify(now, (name, value) => (name === "start" || name === "end" ? undefined : value));
       details.hidden = now.length === 0;
       if (content === shown) return;
       shown = content;
-      summary.textContent = `${now.length} ${verdict}`;
-      refill(
-        list,
-        now.map((figure, index) => card(figure, () => members()[index])),
-      );
+      count.replaceChildren(element("strong", {}, now.length.toLocaleString("en")), ` ${title.toLowerCase()}`);
+      count.classList.toggle("none", now.length === 0);
+      refill(list, now.map(card));
     }
 
-    /** Shows the card of the figure that the writer has clicked into. @param {number} cursor */
+    /** @param {number} cursor */
     function point(cursor) {
       const index = members().findIndex(({ start, end }) => start < cursor && cursor < end);
       if (index === -1) return;
@@ -68,22 +53,28 @@ export function figuresView({ draft, figures, editing, markAsOwn, attempt }) {
       list.children[index]?.scrollIntoView({ block: "nearest" });
     }
 
-    return { details, show, point };
+    return { status, count, details, show, point };
   }
 
-  const groups = VERDICTS.map(group);
+  const groups = Object.entries(TITLES).map(group);
+  const counts = COUNTED.map((status) => groups.find((each) => each.status === status)?.count);
+  const tally = element("ul", { class: "tally", "aria-label": "How the figures stand" }, ...counts);
   const none = element("p", { class: "muted" });
 
-  function show() {
-    none.hidden = figures.all.length > 0;
-    none.textContent = figures.checked ? "No figures to check yet." : "Figures are checked against your sources.";
+  /** @param {Finding[]} all in the draft's order @param {boolean} checked the draft has been */
+  function show(all, checked) {
+    figures = all;
+    tally.hidden = all.length === 0;
+    none.hidden = all.length > 0;
+    none.textContent = checked ? "No figures to check yet." : "Figures are checked against your sources.";
     for (const each of groups) each.show();
   }
 
-  figures.addEventListener("change", show);
-  draft.onChange((edit) => {
-    if (!edit) for (const each of groups) each.point(draft.now.cursor ?? 0);
-  });
-  show();
-  return section("Figures", true, none, ...groups.map((each) => each.details));
+  /** Shows the card of the figure that the writer has clicked into. @param {number} cursor */
+  function point(cursor) {
+    for (const each of groups) each.point(cursor);
+  }
+
+  show([], false);
+  return { element: section("Figures", true, none, tally, ...groups.map((each) => each.details)), show, point };
 }

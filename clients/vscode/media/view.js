@@ -1,8 +1,9 @@
 /** The inside of the side view: the pane's own sections, with the extension in place of a WebSocket. */
 
-/** @import { Progress, Toolbox } from "../../pane/types.js" */
+/** @import { Progress, Source, Toolbox } from "../../pane/types.js" */
 import { element } from "../../pane/dom.js";
 import { messageLine } from "../../pane/messages.js";
+import { figuresView } from "../../pane/views/figures.js";
 import { libraryViews } from "../../pane/views/library.js";
 import { reviseView } from "../../pane/views/revise.js";
 import { writeView } from "../../pane/views/write.js";
@@ -37,18 +38,28 @@ const toolbox = (name) => ({
 
 const messages = messageLine();
 const trouble = element("p", { class: "connection", role: "status" });
+/** @param {Source} source */
+const openFile = (source) => messages.attempt(() => call("open", source));
+const figures = figuresView({
+  act: (action, figure, option) => call("figure", { action, figure, option }),
+  attempt: messages.attempt,
+  openFile,
+});
 const library = libraryViews({
   ask: (method, params) => call(method, params),
   messages,
   insert: (fact) => call("insert", fact),
-  openFile: (source) => messages.attempt(() => call("open", source)),
+  openFile,
 });
 const tools = [writeView(toolbox("write")), reviseView(toolbox("revise")).element];
-document.body.append(element("main", {}, trouble, ...tools, library.facts, ...library.rest, messages.element));
+const sections = [...tools, figures.element, library.facts, ...library.rest];
+document.body.append(element("main", {}, trouble, ...sections, messages.element));
 
 window.addEventListener("message", ({ data: { id, event, params, ...reply } }) => {
   waiting.get(id)?.(reply);
   if (event === "facts") library.showAtCursor(params);
+  if (event === "figures") figures.show(params.all, params.checked);
+  if (event === "failure") messages.fail(params);
   if (event === "state") {
     trouble.hidden = params.name === "ready";
     trouble.textContent = params.reason ?? "Loading the models…";

@@ -39,6 +39,7 @@ export class Connection {
   readonly stateChanged = new EventEmitter<State>();
   readonly factsAtCursor = new EventEmitter<FactsAtCursor>();
   readonly sourcesChanged = new EventEmitter<void>();
+  readonly marksChanged = new EventEmitter<void>();
   private readonly outputChannel = window.createOutputChannel("truenib", { log: true });
   private readonly streams = new Streams();
   private current?: LanguageClient;
@@ -100,6 +101,7 @@ export class Connection {
     const client: LanguageClient = new LanguageClient("truenib", server.options, options);
     client.onNotification("truenib/factsAtCursor", (facts) => this.factsAtCursor.fire(facts));
     client.onNotification("truenib/sourcesChanged", () => this.sourcesChanged.fire());
+    client.onNotification("truenib/marksChanged", () => this.marksChanged.fire());
     client.onNotification("truenib/stream", this.streams.receive);
     try {
       await client.start();

@@ -15,6 +15,7 @@ import type { Fact, Job, Progress, Source } from "../../pane/types";
 import { reasonFor } from "../../pane/wording";
 import { type Connection, isDraft } from "./connection";
 import type { Desks } from "./desks";
+import { type FigureCall, Figures } from "./figures";
 
 const FORWARDED = /^truenib\/(facts|sources|addSource|removeSource|learn|learned|forget)$/;
 /** Facts wait for a gap between keys, so that they never hold up ghost text. */
@@ -53,6 +54,7 @@ export class SideView implements WebviewViewProvider {
     const { connection } = this;
     const folder = Uri.joinPath(this.extensionUri, "dist");
     const tell = (event: string, params?: unknown) => webview.postMessage({ event, params });
+    const figures = new Figures(connection, this.desks, view);
     const followCursor = () => {
       clearTimeout(this.timer);
       if (view.visible) this.timer = setTimeout(() => this.reportCursor(), CURSOR_PAUSE_MS);
@@ -61,8 +63,10 @@ export class SideView implements WebviewViewProvider {
       tell("state", connection.state);
       tell("facts", this.lastFacts);
       followCursor();
+      figures.refresh();
     };
     const listeners = Disposable.from(
+      figures,
       connection.stateChanged.event(greet),
       connection.factsAtCursor.event((facts) => tell("facts", facts)),
       connection.sourcesChanged.event(() => tell("state", connection.state)),
@@ -73,7 +77,9 @@ export class SideView implements WebviewViewProvider {
         if (method === "hello") return greet();
         const progressed = (progress: Progress) => webview.postMessage({ id, progress });
         try {
-          webview.postMessage({ id, result: await this.answer(method, params, progressed) });
+          const work =
+            method === "figure" ? figures.act(params as FigureCall) : this.answer(method, params, progressed);
+          webview.postMessage({ id, result: await work });
         } catch (error) {
           webview.postMessage({ id, error: reasonFor(error) });
         }
