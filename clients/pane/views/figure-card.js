@@ -26,8 +26,8 @@ export function figureCard(figure, act, openFile) {
   function possibleCell({ id, text: value, fact }) {
     const name = `Confirm ${value}: ${fact.text}`;
     const confirm = button("Confirm", () => act("confirm", id), { "aria-label": name });
-    const words = [element("strong", {}, value), element("p", {}, fact.text), sourceLine(fact.source, openFile)];
-    return element("li", {}, element("div", { class: "grow" }, ...words), confirm);
+    const heading = element("div", { class: "heading" }, element("strong", {}, value), confirm);
+    return element("li", {}, heading, element("p", {}, fact.text), sourceLine(fact.source, openFile));
   }
 
   const jump = offer(text, "reveal", `Go to ${text}`, "link jump");
@@ -36,17 +36,19 @@ export function figureCard(figure, act, openFile) {
     return element("li", { class: "card figure" }, element("div", { class: "heading" }, jump, undo));
   }
   const tag = reason ? REASONS[reason] : confirmed && "Confirmed";
+  // For editors that show nothing else, the message may quote its facts. Here they are set out below it.
+  const remark = facts.reduce((rest, fact) => rest.replace(`${fact.source.title}: “${fact.text}”`, ""), message).trim();
   const evidence = facts
     .filter((fact) => !options.some((option) => option.fact.text === fact.text))
     .flatMap((fact) => [
-      !message.includes(fact.text) && element("p", { class: "quotation" }, `“${fact.text}”`),
+      !remark.includes(fact.text) && element("p", {}, `“${fact.text}”`),
       sourceLine(fact.source, openFile),
     ]);
   return element(
     "li",
     { class: "card figure" },
     element("div", { class: "heading" }, jump, tag && element("span", { class: "tag" }, tag)),
-    element("p", {}, message),
+    remark && element("p", {}, remark),
     ...evidence,
     options.length > 0 &&
       element("ul", { class: "cells", "aria-label": `Possible sources of ${text}` }, ...options.map(possibleCell)),
