@@ -6,7 +6,8 @@ import re
 from enum import IntEnum
 
 from truenib.index.language.currencies import CURRENCY
-from truenib.index.language.quantities import SCALES, find_figures
+from truenib.index.language.numerals import SCALES
+from truenib.index.language.quantities import find_figures
 from truenib.index.language.tokens import Kind, Token, tokenize
 
 _SCALE_BEGUN = "|".join(scale[:length] for scale in SCALES for length in range(1, len(scale)))
