@@ -25,6 +25,9 @@ export function figuresView({ act, attempt, openFile }) {
     const list = element("ul");
     const details = element("details", { class: `verdict ${status}` }, element("summary", {}, title), list);
     details.open = status === "contradicted";
+    details.addEventListener("toggle", showCards);
+    /** @type {Finding[] | undefined} */
+    let counted;
     let shown = "";
 
     /** A figure's place moves as the writer types. @param {Finding} figure @param {number} index */
@@ -36,12 +39,23 @@ export function figuresView({ act, attempt, openFile }) {
 
     function show() {
       const now = members();
-      const content = JSON.stringify(now, (name, value) => (name === "start" || name === "end" ? undefined : value));
+      // A key only moves the figures, and they keep their facts.
+      const moved =
+        now.length === counted?.length && now.every(({ facts }, index) => facts === counted?.[index]?.facts);
+      if (moved) return;
+      counted = now;
       details.hidden = now.length === 0;
-      if (content === shown) return;
-      shown = content;
       count.replaceChildren(element("strong", {}, now.length.toLocaleString("en")), ` ${title.toLowerCase()}`);
       count.classList.toggle("none", now.length === 0);
+      showCards();
+    }
+
+    /** A long draft has thousands, so they are made only when they can be seen. */
+    function showCards() {
+      const now = details.open ? members() : [];
+      const content = JSON.stringify(now.map(({ start, end, ...rest }) => rest));
+      if (content === shown) return;
+      shown = content;
       refill(list, now.map(card));
     }
 
@@ -49,7 +63,10 @@ export function figuresView({ act, attempt, openFile }) {
     function point(cursor) {
       const index = members().findIndex(({ start, end }) => start < cursor && cursor < end);
       if (index === -1) return;
-      details.open = true;
+      if (!details.open) {
+        details.open = true;
+        showCards();
+      }
       list.children[index]?.scrollIntoView({ block: "nearest" });
     }
 
