@@ -1,5 +1,7 @@
 """A file must lose no figure on its way to the checker."""
 
+import random
+
 import docx
 import pytest
 from docx.oxml import parse_xml
@@ -7,6 +9,7 @@ from docx.oxml.ns import nsdecls
 
 from support.documents import pdf
 from truenib.index.readers import read_draft
+from truenib.index.readers.blocks import Cell, Layout, Row, Table
 from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.checking.file_text import FileText
 from truenib.server.assistant.checking.files import check_file
@@ -126,3 +129,20 @@ def test_a_cell_is_reported_on_its_line(checker, tmp_path):
     (tmp_path / "draft.md").write_text("# Costs\n\nItem | 2025\n---|---\nRent | £120k\nRates | £340k\n")
     found = check_file(checker, tmp_path / "draft.md", lambda _: None)
     assert [(placed.finding.text, placed.line) for placed in found] == [("£120k", 5), ("£340k", 6)]
+
+
+@pytest.mark.parametrize("layout", Layout)
+def test_no_cell_of_any_table_is_lost(layout):
+    chance = random.Random(0)
+    forms = ["{}", "£{}k", "({})", "Item {}", "It came to £{} in all.", "Sales", "2025", "", "$", "%"]
+    for _ in range(2000):
+        numbers, rows = iter(range(5001, 5999)), []
+        for _ in range(chance.randint(0, 6)):
+            cells, left = [], chance.choice([0, 0, 0, 1, 2])
+            for _ in range(chance.randint(0, 5)):
+                text = chance.choice(forms).format(next(numbers))
+                cells.append(Cell(text, left, left := left + chance.choice([1, 1, 1, 2, 3])))
+            rows.append(Row(tuple(cells)))
+        table = Table(tuple(rows), layout, headed=chance.random() < 0.5)
+        text = FileText([table]).checked
+        assert all(cell.text in text for row in rows for cell in row.cells if "5" in cell.text), table
