@@ -33,6 +33,7 @@ class Cell:
     left: float
     right: float
     address: str | None = None  # in a workbook: "Sales!B7"
+    indent: int = 0  # in spaces, within its column of a grid
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,7 @@ class Row:
     line: int | None = None
     page: int | None = None
     reference: str | None = None  # "Sales!A7:D7"
+    after_gap: bool = False  # set once the empty rows are dropped
 
 
 class Layout(Enum):
@@ -57,7 +59,8 @@ class Table:
     layout: Layout = Layout.GRID
     headed: bool = False  # the format says that the first full row names the columns
     ocr: bool = False
-    name: str = ""  # of the sheet
+    name: str = ""  # of its sheet, or the title of its slide
+    stands_alone: bool = False  # on a sheet or a slide, out of reach of any note elsewhere
 
 
 Block = Paragraph | Table
@@ -76,6 +79,12 @@ class Content:
 
 def grid_cells(texts: list[str]) -> tuple[Cell, ...]:
     return tuple(Cell(text, column, column + 1) for column, text in enumerate(texts))
+
+
+def indent_of(text: str) -> int:
+    """A single space is a slip of the hand."""
+    spaces = len(text) - len(text.lstrip(" \t\xa0\u2002\u2003"))
+    return spaces if spaces > 1 or text[:1] in "\t\u2003" else 0
 
 
 def unlined(blocks: list[Block]) -> list[Block]:

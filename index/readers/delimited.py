@@ -6,10 +6,11 @@ import csv
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 
 from truenib.index.document import SourceError
-from truenib.index.readers.blocks import Content, Row, Table, grid_cells
+from truenib.index.readers.blocks import Content, Row, Table, grid_cells, indent_of
 from truenib.index.readers.limits import check_cells
 from truenib.index.readers.tables.cells import ambiguous_number
 from truenib.index.readers.text import decode
@@ -51,7 +52,17 @@ def _rows(text: str, separator: str) -> list[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise SourceError(f"line {line}: a quotation mark is not closed, or a field is too long ({error})") from error
-    return [Row(grid_cells(list(map(_unguarded, fields))), line) for line, fields in lines]
+    rows = [Row(grid_cells(list(map(_unguarded, fields))), line) for line, fields in lines]
+    return _indented(rows, text.split("\n")) if re.search(r'\n"?  ', text) else rows
+
+
+def _indented(rows: list[Row], lines: list[str]) -> list[Row]:
+    """The spaces before a label, which the parser skips."""
+    indents = (indent_of(lines[(row.line or 1) - 1].removeprefix('"').partition("\t")[0]) for row in rows)
+    return [
+        replace(row, cells=(replace(row.cells[0], indent=indent), *row.cells[1:])) if indent and row.cells else row
+        for row, indent in zip(rows, indents, strict=True)
+    ]
 
 
 def _unguarded(field: str) -> str:

@@ -11,7 +11,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 from lxml.etree import _Element
 
-from truenib.index.readers.blocks import Block, Cell, Content, Paragraph, Row, Table
+from truenib.index.readers.blocks import Block, Cell, Content, Paragraph, Row, Table, indent_of
 from truenib.index.readers.limits import office_package
 from truenib.index.readers.lines import with_implied_headings
 from truenib.index.readers.text import text_blocks
@@ -23,6 +23,7 @@ _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 _NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), _FALLBACK}
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _PAGE_FIELD = re.compile(r"\s*(?:NUM|SECTION)?PAGES?\b")
+_TWIPS_A_SPACE = 100
 _NOTE_MARK = re.compile(r"[\s\d,()*]+")
 
 
@@ -122,10 +123,23 @@ def _table(table: _Element, headings: set[str]) -> Iterator[Block]:
             if _property(cell, "w:tcPr", "w:vMerge") not in ("", "continue"):
                 above[column] = " ".join(map(_text, _within(cell, _PARAGRAPH)))
             width = int(_property(cell, "w:tcPr", "w:gridSpan") or 1)
-            cells.append(Cell(above.get(column, ""), column, column := column + width))
+            text = above.get(column, "")
+            indent = 0 if column else indent_of(text) + _paragraph_indent(cell)
+            cells.append(Cell(text, column, column := column + width, indent=indent))
         rows.append(Row(tuple(cells)))
     yield Table(tuple(rows), headed=next(table.iter(qn("w:tblHeader")), None) is not None)
     yield from _boxes(table, headings)
+
+
+def _paragraph_indent(cell: _Element) -> int:
+    """That of the first line, which a hanging indent leaves where it is."""
+    found = cell.find(f"{_PARAGRAPH}/{qn('w:pPr')}/{qn('w:ind')}")
+    given = {} if found is None else found.attrib
+    left, start, first, hanging = (
+        int(twips) if (twips := str(given.get(qn(f"w:{side}"), ""))).isdigit() else 0
+        for side in ("left", "start", "firstLine", "hanging")
+    )
+    return max(0, left + start + first - hanging) // _TWIPS_A_SPACE
 
 
 def _property(element: _Element, group: str, name: str) -> str | None:

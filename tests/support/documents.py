@@ -1,6 +1,10 @@
 """Builds small files of each format for the readers' tests. Every company in them is fictional."""
 
 import io
+import re
+
+import openpyxl
+from openpyxl.styles import Alignment
 
 from truenib.index.readers import read_bytes
 
@@ -15,6 +19,32 @@ def texts(name, content):
 
 def readings(name, content):
     return [(r.label, r.column, r.value, r.unit) for passage in passages(name, content) for r in passage.readings]
+
+
+def cells(content, name="a.xlsx"):
+    """The readings of a workbook, by address within the sheet."""
+    return {r.cell.rpartition("!")[2]: r for passage in passages(name, content) for r in passage.readings}
+
+
+def workbook(**sheets):
+    """A line a row, with "|" between cells. "<" and "^" merge left and up, and each ">" before a label indents it."""
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, text in sheets.items():
+        sheet, merges = book.create_sheet(name), {}
+        for row, line in enumerate(text.split("\n"), 1):
+            for column, shown in enumerate(line.split("|"), 1):
+                if shown in ("<", "^"):
+                    beside = (row, column - 1) if shown == "<" else (row - 1, column)
+                    merges[row, column] = merges.get(beside, beside)
+                elif shown:
+                    cell = sheet.cell(
+                        row, column, int(shown) if re.fullmatch(r"[1-9]\d*", shown) else shown.lstrip(">")
+                    )
+                    cell.alignment = Alignment(indent=len(shown) - len(shown.lstrip(">")))
+        for (top, left), (bottom, right) in {first: last for last, first in merges.items()}.items():
+            sheet.merge_cells(start_row=top, start_column=left, end_row=bottom, end_column=right)
+    return saved(book)
 
 
 def saved(document, *arguments):

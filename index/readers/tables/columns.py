@@ -10,10 +10,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from truenib.index.readers.blocks import Cell, Layout, Row
+from truenib.index.readers.tables.marks import stands_for_value
 from truenib.index.readers.tables.parts import Part, has_values, overlap
 from truenib.index.readers.tables.units import wording
 from truenib.index.readers.tables.values import Value, is_period, is_placeholder, mentions_period, value_of, year_of
 
+_SAMPLED = 1000
 _HEADS_VALUES = re.compile(r"number of|shares$|amount$|weighted|amortized cost|level 1", re.IGNORECASE)
 
 
@@ -23,6 +25,7 @@ class Column:
     texts: list[str] = field(default_factory=list)  # its cells, top to bottom
     headings: list[str] = field(default_factory=list)  # top to bottom
     certain: bool = True  # False if a heading above could not be placed
+    corner: str = ""  # the heading of a column of labels
 
     @property
     def heading(self) -> str:
@@ -33,20 +36,25 @@ class Column:
         words = [wording(text) for text in self.headings]
         return tuple(word for number, word in enumerate(words) if word and word not in words[number + 1 :])
 
+    @property
+    def name(self) -> str:
+        return self.corner or self.heading
+
     def widen(self, heading: Cell) -> None:
         self.extent = Cell("", min(self.extent.left, heading.left), max(self.extent.right, heading.right))
 
     @cached_property
     def holds_amounts(self) -> bool:
-        texts = [text for text in self.texts if not is_placeholder(text)]
+        spread = self.texts[:: len(self.texts) // _SAMPLED + 1]
+        texts = [text for text in spread if not stands_for_value(text)]
         amounts = [text for text in texts if value_of(text)]
         return 2 * len(amounts) >= len(texts) and not (amounts and all(map(year_of, amounts)))
 
     @cached_property
     def values(self) -> list[Value]:
-        return [value for text in self.texts if (value := value_of(text))]
+        return [value for text in self.texts[: None if self.holds_amounts else _SAMPLED] if (value := value_of(text))]
 
-    @property
+    @cached_property
     def signs(self) -> set[str]:
         return {value.sign for value in self.values if value.sign}
 
@@ -64,6 +72,7 @@ class Columns:
         extents = _counted(rows, part.header) if layout is Layout.RAGGED else _measured(rows, part.header, layout)
         self.all = [Column(extent) for extent in extents]
         self._lefts = [extent.left for extent in extents]
+        self._by_left = {left: number for number, left in enumerate(self._lefts)} if layout is Layout.GRID else {}
         for row in rows:
             for number, cell in (self.place(row) or {}).items():
                 self.all[number].texts.append(cell.text)
@@ -75,6 +84,9 @@ class Columns:
 
     def place(self, row: Row) -> dict[int, Cell] | None:
         """A row's cells by column, or None if there is no telling which columns they stand in."""
+        placed = {self._by_left.get(cell.left, -1): cell for cell in row.cells}
+        if -1 not in placed and len(placed) == len(row.cells):
+            return placed
         labelled = self.layout is not Layout.GRID and _is_label(row.cells[0])
         placed, cells = {0: row.cells[0]} if labelled else {}, row.cells[labelled:]
         if self.layout is Layout.RAGGED:
@@ -94,6 +106,8 @@ class Columns:
     def _nearest(self, cell: Cell) -> int:
         before = max(0, bisect_right(self._lefts, cell.left) - 1)
         near = range(before, min(before + 2, len(self.all)))
+        if cell.left in self._by_left:
+            return before
         return max(near, key=lambda number: overlap(cell, self.all[number].extent))
 
     def _period_columns(self) -> list[int]:
@@ -126,6 +140,11 @@ def _measured(rows: list[Row], header: list[Row], layout: Layout) -> list[Cell]:
     """Cells that overlap from row to row form a column."""
     drawn = layout is Layout.DRAWN
     edges = {(c.left, c.right) for row in rows for c in row.cells[drawn and _is_label(row.cells[0]) :]}
+    if not drawn and any(right - left > 1 for left, right in edges):
+        # A cell merged across two columns of other rows, as "Total" often is, does not make one column of them.
+        pairs = {(one.left, other.left) for row in rows for one, other in pairwise(row.cells)}
+        nearest = dict(sorted(pairs, reverse=True))
+        edges = {(left, min(right, nearest.get(left, right))) for left, right in edges}
     extents: list[Cell] = []
     for left, right in sorted(edges):
         if extents and left < extents[-1].right:

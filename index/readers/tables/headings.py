@@ -15,6 +15,9 @@ from truenib.index.readers.tables.units import is_note, wording
 from truenib.index.readers.tables.values import is_period, mentions_period
 
 _LIST_OF_YEARS = re.compile(r"(?: \d{4},?)+ (?i:and) \d{4}$")
+_STATISTIC = re.compile(
+    r"confidence (?:interval|limit)|\bCI\b|standard (?:error|dev)|\bp(?:[- ]value)?$", re.IGNORECASE
+)
 _DEEPEST_HEADER = 16  # rows, with titles and notes
 
 
@@ -31,7 +34,9 @@ def read_header(header: list[Row], table: Columns) -> list[str]:
             cells = [cell for cell in cells if wording(cell.text) or is_note(cell.text)]
         if len(cells) == 1:  # "Years ended June 30, 2023 and 2022", above a row of those years
             cells = [replace(cells[0], text=_LIST_OF_YEARS.sub("", cells[0].text))]
-        if len(corner) == 1 and is_period(corner[0].text) and columns:
+        if cells and table.layout is Layout.GRID:
+            _name_labels(corner, table)
+        if len(corner) == 1 and _dates_columns(corner[0].text, cells, table):
             cells = _with_period(corner[0].text, cells, columns)
         captions[:0] = [cell.text for cell in corner if _is_caption(cell.text, len(corner), cells)]
         if cells:
@@ -39,6 +44,7 @@ def read_header(header: list[Row], table: Columns) -> list[str]:
         elif table.layout is Layout.GRID and any(column.headings for column in columns):
             above_title |= any(wording(cell.text) for cell in corner)
     _date_repeated_headings(columns)
+    _attach_statistics(columns)
     _doubt_twins(columns)
     return captions
 
@@ -66,6 +72,21 @@ def _split_corner(cells: list[Cell], table: Columns) -> tuple[list[Cell], list[C
     else:
         count = sum(cell.left < table.all[table.label_width - 1].extent.right for cell in cells if table.label_width)
     return cells[:count], cells[count:]
+
+
+def _name_labels(corner: list[Cell], table: Columns) -> None:
+    names = {cell.left: cell.text for cell in corner}
+    for column in table.all[: table.label_width]:
+        column.corner = column.corner or wording(names.get(column.extent.left, ""))
+
+
+def _dates_columns(corner: str, cells: list[Cell], table: Columns) -> bool:
+    """Not "Month" over a column of months, nor a sheet's title over columns of which one is last year's."""
+    if not table.of_values or not is_period(corner) or corner.isalpha():
+        return False
+    if cells or table.layout is not Layout.GRID:
+        return True
+    return not period_of(corner).year and any(is_period(column.heading) for column in table.of_values)
 
 
 def _with_period(period: str, cells: list[Cell], columns: list[Column]) -> list[Cell]:
@@ -109,6 +130,17 @@ def _date_repeated_headings(columns: list[Column]) -> None:
             period = column.heading
         elif period and (seen[column.heading] > 1 or (not column.headings and column.holds_percentages)):
             column.headings.append(f"in {period}" if column.heading else period)
+
+
+def _attach_statistics(columns: list[Column]) -> None:
+    """Where a confidence interval or a p-value follows each of several estimates, each is of the one on its left."""
+    seen = Counter(column.heading for column in columns)
+    estimate: list[str] = []
+    for column in columns:
+        if not _STATISTIC.search(column.heading):
+            estimate = column.headings
+        elif seen[column.heading] > 1:
+            column.headings = [*estimate, *(text for text in column.headings if text not in estimate)]
 
 
 def _doubt_twins(columns: list[Column]) -> None:

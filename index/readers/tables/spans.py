@@ -20,6 +20,8 @@ def spans_of(cells: list[Cell], columns: list[Column], layout: Layout) -> list[G
     covered = [[n for n, column in enumerate(columns) if overlap(cell, column.extent) > 0] for cell in cells]
     if layout is Layout.GRID and any(len(group) > 1 for group in covered):
         return covered  # merged cells say it themselves
+    if layout is Layout.GRID and (reaching := _reaching_right(cells, covered, columns)):
+        return reaching
     nearest = [
         group or [max(range(len(columns)), key=lambda n: overlap(cell, columns[n].extent))]
         for cell, group in zip(cells, covered, strict=True)
@@ -34,6 +36,17 @@ def spans_of(cells: list[Cell], columns: list[Column], layout: Layout) -> list[G
             if inside and (len(cells) > 1 or _speaks_of_all(cells[0], nearest[0], below)):
                 return groups
     return nearest
+
+
+def _reaching_right(cells: list[Cell], covered: list[Group], columns: list[Column]) -> list[Group] | None:
+    """In a sheet, a heading that nobody merged stands over the first of its columns."""
+    below = [column.heading for column in columns]
+    if not cells[0].address or not all(covered) or not all(below) or len(set(below)) == len(below):
+        return None
+    starts = [group[0] for group in covered]
+    groups = _cut_before(starts, len(columns))
+    tells_apart = all(len({below[number] for number in group}) == len(group) for group in groups)
+    return groups if tells_apart and not set(below[: starts[0]]) & set(below[starts[0] :]) else None
 
 
 def _is_centred_over(cell: Cell, columns: list[Column]) -> bool:

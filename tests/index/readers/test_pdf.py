@@ -99,4 +99,4 @@ def test_an_encrypted_file_is_named_as_such():
 def test_a_table_with_decimal_commas_or_a_gap_in_its_first_row(first, second):
     rows = [("Shop", "Item", "Amount"), ("Leeds", "Rent", first), ("York", "Wages", second), ("Hull", "Tea", "5")]
     page = [(72 + 130 * x, 200 + 14 * y, text) for y, row in enumerate(rows) for x, text in enumerate(row)]
-    assert ("York", "Amount", 3400.25, "") in readings("a.pdf", pdf(page))
+    assert ("York, Wages", "Amount", 3400.25, "") in readings("a.pdf", pdf(page))
