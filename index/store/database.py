@@ -5,12 +5,13 @@ from __future__ import annotations
 import sqlite3
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
+from truenib.index.store.migration import from_format_1
 from truenib.index.store.records import StoreError
 
 FORMAT_VERSION = 2
@@ -22,7 +23,7 @@ CREATE TABLE documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, uri TEXT NOT NULL UNIQUE, title TEXT NOT NULL, date TEXT,
     names TEXT NOT NULL, tickers TEXT NOT NULL, first_passage INTEGER NOT NULL, end_passage INTEGER NOT NULL,
     kind TEXT NOT NULL, location TEXT NOT NULL, depth INTEGER NOT NULL, added TEXT NOT NULL,
-    fingerprint TEXT NOT NULL, validators TEXT
+    fingerprint TEXT NOT NULL, validators TEXT, outdated INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY, document INTEGER NOT NULL, terms TEXT NOT NULL, context TEXT NOT NULL, series TEXT,
@@ -40,14 +41,14 @@ CREATE TABLE removed (uri_hash BLOB PRIMARY KEY) WITHOUT ROWID;
 class Database:
     """One connection reads while the other writes. Other processes may do the same."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, report: Callable[[str], None]) -> None:
         self._path = path
         self._reading, self._writing = threading.RLock(), threading.Lock()
         with self._explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(f"{path}.lock"):  # SQLite does not wait its turn to change the journal mode
                 self._writer = self._connect()
-                self._check_format()
+                self._check_format(report)
             self._reader = self._connect()
 
     @contextmanager
@@ -82,13 +83,18 @@ class Database:
         connection.executescript("PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON; PRAGMA cache_size=-32768")
         return connection
 
-    def _check_format(self) -> None:
+    def _check_format(self, report: Callable[[str], None]) -> None:
         (version,) = self._writer.execute("PRAGMA user_version").fetchone()
         if version == 0:
             self._writer.executescript(
                 f"PRAGMA journal_mode=WAL; BEGIN; {_SCHEMA} INSERT INTO state VALUES ('{uuid.uuid4()}', 0, 1);"
                 f"PRAGMA user_version={FORMAT_VERSION}; COMMIT"
             )
+        elif version == 1:
+            with self.write() as db:
+                from_format_1(db, report)
+                db.execute(f"PRAGMA user_version={FORMAT_VERSION}")
+            self.empty_journal()
         elif version != FORMAT_VERSION:
             raise StoreError(
                 f"The index {self._path} has format {version} and this truenib reads format {FORMAT_VERSION}",

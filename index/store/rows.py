@@ -13,6 +13,8 @@ from truenib.index.store.packing import packed, unpacked
 from truenib.index.store.records import Origin, StoredDocument, StoredPassage
 
 SERIES_KEYWORD = "_series"
+# The document is a keyword of each of its passages, so that the keyword index can confine a query to it.
+KEYWORDS = "id, terms || ' ' || context || ' _' || document FROM passages WHERE id >= ? AND id < ? AND terms != ''"
 
 
 def passage_rows(document: Document) -> Iterator[tuple[Any, ...]]:

@@ -5,23 +5,21 @@ from __future__ import annotations
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from truenib.index.document import Document
 from truenib.index.facts.keying import keyed
 from truenib.index.store.database import Database
 from truenib.index.store.records import Origin, StoredDocument, StoredPassage, Subject
-from truenib.index.store.rows import passage_rows, stored_document, stored_passage
-
-# The document is a keyword of each of its passages, so that the keyword index can confine a query to it.
-_KEYWORDS = "id, terms || ' ' || context || ' _' || document FROM passages WHERE id >= ? AND id < ? AND terms != ''"
+from truenib.index.store.rows import KEYWORDS, passage_rows, stored_document, stored_passage
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self._database = Database(folder / "facts.sqlite")
+    def __init__(self, folder: Path, report: Callable[[str], None] = lambda _: None) -> None:
+        self._database = Database(folder / "facts.sqlite", report)
         with self._database.read() as db:
             self.identity: str = db.execute("SELECT identity FROM state").fetchone()[0]
 
@@ -40,23 +38,28 @@ class Store:
         self, document: Document, subject: Subject, origin: Origin, fingerprint: str, validators: str | None = None
     ) -> None:
         rows = list(passage_rows(keyed(document)))
-        about = (document.uri, document.title, document.date, json.dumps(subject.names), json.dumps(subject.tickers))
         added = datetime.now(UTC).isoformat(timespec="seconds")
         with self._database.write() as db:
-            _delete(db, document.uri)
-            (first,) = db.execute("SELECT next_passage FROM state").fetchone()
-            span = (first, first + len(rows))
-            number = db.execute(
-                f"INSERT INTO documents VALUES (NULL{', ?' * 13})",
-                (*about, *span, origin.kind, origin.location, origin.depth, added, fingerprint, validators),
-            ).lastrowid
-            db.executemany(
-                f"INSERT INTO passages VALUES (?{', ?' * 14})",
-                ((passage, number, *row) for passage, row in enumerate(rows, first)),
-            )
-            db.execute(f"INSERT INTO keywords (rowid, terms) SELECT {_KEYWORDS}", span)
-            db.execute("DELETE FROM removed WHERE uri_hash = ?", (_hash(document.uri),))
-            db.execute("UPDATE state SET revision = revision + 1, next_passage = ?", span[1:])
+            kept = (origin.kind, origin.location, origin.depth, added, fingerprint, validators)
+            _insert(db, document, subject, rows, kept)
+
+    def renew(self, old: StoredDocument, document: Document, subject: Subject) -> None:
+        """Replaces an outdated document by a new reading of the same file, unless another process got there first."""
+        rows = list(passage_rows(keyed(document)))
+        with self._database.write() as db:
+            query = "SELECT kind, location, depth, added, fingerprint, validators FROM documents WHERE id = ?"
+            if kept := db.execute(query, (old.id,)).fetchone():
+                _insert(db, document, subject, rows, kept)
+
+    def outdated(self) -> list[StoredDocument]:
+        """Those that were converted from an earlier format, and would gain from being read again."""
+        with self._database.read() as db:
+            rows = db.execute("SELECT * FROM documents WHERE outdated ORDER BY id").fetchall()
+        return [stored_document(row) for row in rows]
+
+    def keep_as_converted(self, document: StoredDocument) -> None:
+        with self._database.write() as db:
+            db.execute("UPDATE documents SET outdated = 0 WHERE id = ?", (document.id,))
 
     def set_origin(self, uri: str, origin: Origin, validators: str | None = None) -> None:
         """Notes that an unchanged document has been reached again."""
@@ -140,9 +143,27 @@ class Store:
         return [stored_passage(row) for row in rows]
 
 
+def _insert(
+    db: sqlite3.Connection, document: Document, subject: Subject, rows: list[tuple[Any, ...]], kept: Sequence[Any]
+) -> None:
+    """`kept` holds the document's columns from `kind` to `validators`."""
+    _delete(db, document.uri)
+    about = (document.uri, document.title, document.date, json.dumps(subject.names), json.dumps(subject.tickers))
+    (first,) = db.execute("SELECT next_passage FROM state").fetchone()
+    span = (first, first + len(rows))
+    number = db.execute(f"INSERT INTO documents VALUES (NULL{', ?' * 13}, 0)", (*about, *span, *kept)).lastrowid
+    db.executemany(
+        f"INSERT INTO passages VALUES (?{', ?' * 14})",
+        ((passage, number, *row) for passage, row in enumerate(rows, first)),
+    )
+    db.execute(f"INSERT INTO keywords (rowid, terms) SELECT {KEYWORDS}", span)
+    db.execute("DELETE FROM removed WHERE uri_hash = ?", (_hash(document.uri),))
+    db.execute("UPDATE state SET revision = revision + 1, next_passage = ?", span[1:])
+
+
 def _delete(db: sqlite3.Connection, uri: str) -> None:
     for span in db.execute("SELECT first_passage, end_passage FROM documents WHERE uri = ?", (uri,)).fetchall():
-        db.execute(f"INSERT INTO keywords (keywords, rowid, terms) SELECT 'delete', {_KEYWORDS}", span)
+        db.execute(f"INSERT INTO keywords (keywords, rowid, terms) SELECT 'delete', {KEYWORDS}", span)
         db.execute("DELETE FROM passages WHERE id >= ? AND id < ?", span)
         db.execute("DELETE FROM documents WHERE uri = ?", (uri,))
 

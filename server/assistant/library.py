@@ -33,8 +33,9 @@ def _silent(_: str) -> None:
 class Library:
     refusal: str | None = None  # why no client may change it
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, reads_files: bool = True) -> None:
+        """Without `reads_files`, the paths in the index are another machine's."""
+        self.folder, self._reads_files = folder, reads_files
         self.edgar_cache = folder / "edgar"
         self._contact_file = folder / "sec-contact"
         self._opening, self._loading = threading.Lock(), threading.Lock()
@@ -43,12 +44,7 @@ class Library:
 
     @property
     def store(self) -> Store:
-        with self._opening, _explained():
-            if self._store is None:
-                from truenib.index.store.store import Store
-
-                self._store = Store(self.folder)
-            return self._store
+        return self._opened(_silent)
 
     @property
     def index(self) -> FactIndex:
@@ -164,13 +160,26 @@ class Library:
             index.save(report)
         return intake.outcome
 
+    def _opened(self, report: Report) -> Store:
+        with self._opening, _explained():
+            if self._store is None:
+                from truenib.index.store.store import Store
+
+                self._store = Store(self.folder, report)
+            return self._store
+
     def _loaded(self, report: Report) -> FactIndex:
         with self._loading, _explained():
             if self._index is None:
                 from truenib.index.search.fact_index import FactIndex
                 from truenib.model.encoders.embedder import EMBEDDER, StaticEmbedder
 
-                index = FactIndex(self.folder, self.store, StaticEmbedder(EMBEDDER, report))
+                store = self._opened(report)
+                if self._reads_files and store.outdated():
+                    from truenib.server.assistant.library_intake import read_again
+
+                    read_again(store, report)
+                index = FactIndex(self.folder, store, StaticEmbedder(EMBEDDER, report))
                 index.save(report)
                 self._index = index
             return self._index

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -64,7 +65,7 @@ class Intake:
     def upload(self, name: str, data: bytes, uri: str) -> None:
         fingerprint = hashlib.sha256(data).hexdigest()
         with self._noting_failure(name):
-            if self._store.fingerprint(uri) == fingerprint:
+            if self._is_current(uri, fingerprint):
                 self.outcome.unchanged += 1
             else:
                 self._put(read_bytes(name, data, uri), Origin("upload", uri), fingerprint)
@@ -72,6 +73,13 @@ class Intake:
     @cached_property
     def _held(self) -> dict[str, StoredDocument]:
         return {source.uri: source for source in self._store.documents()}
+
+    @cached_property
+    def _outdated(self) -> set[str]:
+        return {source.uri for source in self._store.outdated()}
+
+    def _is_current(self, uri: str, fingerprint: str) -> bool:
+        return self._store.fingerprint(uri) == fingerprint and uri not in self._outdated
 
     def _add_path(self, origin: Origin) -> None:
         root = Path(origin.location)
@@ -125,7 +133,7 @@ class Intake:
             self._put(document, origin, fingerprint, validators)
 
     def _is_wanted(self, uri: str, fingerprint: str, origin: Origin, validators: str | None = None) -> bool:
-        if self._store.fingerprint(uri) == fingerprint:
+        if self._is_current(uri, fingerprint):
             self._note_unchanged(uri, origin, validators)
             return False
         return not (self._refreshing and self._store.was_removed(uri))
@@ -152,6 +160,21 @@ class Intake:
             self.outcome.failures.append(Failure(source, "its name or its text is not valid Unicode"))
 
 
+def read_again(store: Store, report: Report) -> None:
+    """Gives the files of an upgraded index their exact cells. One that is out of reach waits for a later start."""
+    files = {source: _path_of(source.uri) for source in store.outdated() if source.origin.kind == "path"}
+    files = {source: file for source, file in files.items() if os.path.isfile(file)}  # noqa: PTH113 (never raises)
+    for number, (source, file) in enumerate(files.items(), 1):
+        report(f"Reading {file.name} again ({number} of {len(files)})")
+        with suppress(OSError):
+            with suppress(SourceError):
+                if _fingerprint_of(file) == store.fingerprint(source.uri):
+                    document = replace(read_file(file), uri=source.uri)
+                    yield_to_keystrokes()
+                    store.renew(source, document, subject_of(document))
+            store.keep_as_converted(source)  # if it has changed, or can no longer be read
+
+
 def _fingerprint_of(file: Path) -> str:
     if not file.is_file() or file.stat().st_size > LARGEST_FILE:
         return ""  # the reader refuses it, and says why
@@ -159,12 +182,16 @@ def _fingerprint_of(file: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _is_deleted(uri: str) -> bool:
-    """A file that only cannot be reached, as in a folder that may not be listed, is not deleted."""
+def _path_of(uri: str) -> Path:
     from urllib.request import url2pathname
 
+    return Path(url2pathname(uri.removeprefix("file:")))
+
+
+def _is_deleted(uri: str) -> bool:
+    """A file that only cannot be reached, as in a folder that may not be listed, is not deleted."""
     try:
-        Path(url2pathname(uri.removeprefix("file:"))).stat()
+        _path_of(uri).stat()
     except OSError as error:
         return isinstance(error, FileNotFoundError)
     return False

@@ -40,7 +40,7 @@ class Replica(Library):
             with TemporaryDirectory(prefix="truenib-", ignore_cleanup_errors=True) as folder:
                 copy_snapshot(self._snapshot, Path(folder))
                 self._stamp = stamp  # one that is damaged is not tried again
-                (fresh := Library(Path(folder))).load(report)
+                (fresh := Library(Path(folder), reads_files=False)).load(report)
             with self._loading, self._opening:
                 self._store, self._index = fresh.store, fresh.index
             self._taken += 1
