@@ -126,7 +126,7 @@ def _titles(above: list[Block]) -> list[str]:
 
 def _context(above: list[Block]) -> Context:
     title = introduction = period = ""
-    units = Units()
+    units, under_heading = Units(), False
     for block in reversed(above):
         if isinstance(block, Table):
             break
@@ -135,7 +135,10 @@ def _context(above: list[Block]) -> Context:
         brief = len(block.text) <= _LONGEST_TITLE and not block.text.endswith((".", ":"))
         names_it = block.heading or (brief and looks_like_heading(wording(block.text)))
         if block.heading or brief or is_note(block.text):
-            units, period = units.over(units_in(block.text)), period or sole_period(block.text)
+            units = units.over(units_in(block.text))
+            if block.heading or not under_heading:  # "Prepared on 14 July", further up, dates no table
+                period = period or sole_period(block.text)
+            under_heading |= block.heading
             if (
                 names_it
                 and not title

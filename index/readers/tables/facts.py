@@ -117,6 +117,9 @@ class _PartWriter:
             if is_band(row, self._edge) and not (is_last or _is_prose(row)):
                 self._set_bands([band_over(row, column.extent) for column in self._columns.all])
                 self._outline.end_parents()
+            elif self._is_remarked_section(row) and not is_last and self._opens_section(number):
+                self._outline.heading(row.cells[0])
+                yield _as_prose(row, self._table)
             elif len(row.cells) > 1 or (value_of(text) and not year_of(text)):
                 yield from self._passages(row, number in self._summed)
             elif is_note(text):
@@ -128,6 +131,18 @@ class _PartWriter:
                 self._note = ""
                 for amounts in self._amounts:
                     amounts.start_section()
+
+    def _is_remarked_section(self, row: Row) -> bool:
+        """A label with nothing beside it but words to the right of all amounts."""
+        if len(row.cells) != 2 or not self._edge or row.cells[0].left >= self._edge or has_values(row):
+            return False
+        amounts = (column.extent.left for column in self._columns.all if column.texts and column.holds_amounts)
+        return len(self._labels.leading) == 1 and row.cells[1].left > max(amounts, default=row.cells[1].left)
+
+    def _opens_section(self, number: int) -> bool:
+        """Otherwise it is an item whose amounts are missing."""
+        row, below = self._body[number : number + 2]
+        return not number or row.after_gap or below.cells[0].indent > row.cells[0].indent
 
     def _heads_nothing(self, number: int) -> bool:
         row, below = self._body[number : number + 2]

@@ -148,7 +148,8 @@ def _continues_header(row: Row, header: list[Row], layout: Layout, margin: float
     above = full[-1].cells
     if first.text == above[0].text:  # merged down
         return True
-    if first.indent:
+    is_remarked = len(rest) == 1 and len(above) > 2 and rest[0].left == above[-1].left and first.left == margin
+    if first.indent or is_remarked:  # a section, with a word under "Remarks"
         return False
     return above[0].left > margin or len(above) < len(row.cells) or first.left > margin
 

@@ -23,6 +23,7 @@ _RESULT = re.compile(
     r"\(?(?:income|loss|earnings|profit)\)?(?: \(?\w+\)?)? (?:from operations|before)\b",
     re.IGNORECASE,
 )
+_CASH_FLOW = re.compile(r"net cash|cash (?:generated|provided|used)\b.* activities", re.IGNORECASE)
 _PART_OF_ROW_ABOVE = re.compile(r"(?:of which|o/w|thereof)\b", re.IGNORECASE)
 _ABOUT_ROW_ABOVE = re.compile(
     r"(?:as a )?(?:%|percent(?:age)?) (?:of|change|growth)|(?:yoy |y/y )?(?:growth|change)(?: \(?%\)?)?$", re.I
@@ -139,7 +140,7 @@ class Outline:
                 if not is_outdented:  # a heading may be centred
                     last.level = min(level, last.level)
                     return False, None
-            elif name.lower().startswith("net cash"):  # it sums up more than the section just above
+            elif _CASH_FLOW.match(name):  # it sums up more than the section just above
                 ended = True
             elif is_total or name.lower() == last.name.lower():
                 if self._is_total_of(last, name, first, is_inside=deeper or not is_labelled):

@@ -88,6 +88,15 @@ def test_words_beside_the_amounts_follow_the_label_and_codes_are_no_amounts():
     assert found["C2"].rows == ("Coast", "2026-03-01", "Route 22", "Web")
 
 
+def test_a_section_may_have_a_remark():
+    assert paths("|Q1|Q2|Remarks\nSales|||checked\nShop|5|6\nWeb|||none yet\nFairs|1|2")[-1] == "Sales > Fairs"
+
+
+def test_a_date_above_the_heading_is_not_the_tables():
+    source = "# Board update\n\nPrepared on 14 July 2026\n\n## Trading\n\n| | Q2 |\n|-|-|\n| Sales | £5 |"
+    assert passages("a.md", source)[-1].readings[0].captions == ("Trading",)
+
+
 def test_a_row_of_words_heads_nothing():
     found = sheet("|Small|Medium|Large\nWidth|40|50|60\nFinish|Oak|Ash|Elm\nWeight|4|F|..\nSeats|2|4|6")
     assert [found[cell].columns for cell in ("B4", "D5")] == [("Small",), ("Large",)]
