@@ -1,9 +1,11 @@
+import base64
 import ssl
 
 import pytest
 
 from support.client import Client
 from support.clients import PATIENCE_MS, SAMPLE_SOURCES, Editor, Relay, chromium, pairing_code
+from support.ledger import ledger
 from support.word_processors import Docs, Word
 from truenib.server.addins.google_docs import write_project
 from truenib.server.addins.word import set_up_word
@@ -96,3 +98,10 @@ def sources(librarian):
     """The fictional sample's sources, in the server's own index."""
     for file in SAMPLE_SOURCES:
         librarian.request("truenib/addSource", {"name": file.name, "text": file.read_text("utf-8")})
+
+
+@pytest.fixture
+def shop_ledger(librarian):
+    librarian.request("truenib/addSource", {"name": "ledger.xlsx", "base64": base64.b64encode(ledger()).decode()})
+    yield
+    librarian.request("truenib/removeSource", {"uri": "upload:ledger.xlsx"})

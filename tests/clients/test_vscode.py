@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from support.client import TRUENIB, environment, truenib
 from support.clients import SAMPLE_SOURCES, environment_with, pairing_code, wait_until
+from support.ledger import TAKINGS, WRONG_TAKINGS
 from support.vscode import running_vscode
 
 OPENING = "Thank you for your hard work. If you have any questions, please do not "
@@ -19,6 +20,7 @@ DRAFTS = {
     "fact.md": "Quillmere's customers would recommend their bicycle.",
     "figure.md": "Quillmere's net income in 2025 was",
     "wrong.md": "Quillmere sold 27,300 electric bicycles in 2025.\n",
+    "takings.md": f"{TAKINGS} {WRONG_TAKINGS}",
     "earlier.txt": "With warm regards from the workshop.",
     "remote.md": OPENING,
     "report.md": "# Notes\r\n\r\nFirst line\r\n",
@@ -33,7 +35,7 @@ def vscode(browser, server, librarian, tmp_path_factory):
     folder = tmp_path_factory.mktemp("vscode")
     shutil.copytree(SAMPLE_SOURCES[0].parent, folder / "drafts/sources")
     for name, text in DRAFTS.items():
-        (folder / "drafts" / name).write_text(text)
+        (folder / "drafts" / name).write_text(text, "utf-8")
     with running_vscode(browser, folder, environment_with(TRUENIB, environment(server.home)), {}) as window:
         window.in_explorer("letter.md").dblclick()
         expect(window.status).to_have_text("truenib: on")
@@ -134,6 +136,23 @@ def test_a_wrong_figure_is_underlined_and_has_a_quick_fix(vscode):
     expect(vscode.page.locator(".action-widget .monaco-list-row.focused")).to_contain_text("23,700")
     vscode.page.keyboard.press("Enter")
     vscode.saved("wrong.md", "sold 23,700")
+
+
+def test_the_view_confirms_a_cell_fixes_a_figure_and_undoes(vscode, shop_ledger):
+    vscode.open("takings.md")
+    vscode.show_view()
+    view, counts = vscode.view, vscode.view.locator(".tally li")
+    expect(counts).to_have_text(["0 tied", "0 contradicted", "2 open"])
+    view.locator(".verdict.unsupported > summary").click()
+    view.get_by_role("button", name="Confirm £5,000").first.click()
+    expect(counts).to_have_text(["1 tied", "1 contradicted", "0 open"])
+    expect(vscode.page.locator(".squiggly-warning")).to_have_count(1)
+    view.get_by_role("button", name="Use £5,600").click()
+    vscode.saved("takings.md", "£5,600 in April")
+    expect(counts).to_have_text(["2 tied", "0 contradicted", "0 open"])
+    view.locator(".verdict.supported > summary").click()
+    view.get_by_role("button", name="Undo confirming £5,000").click()
+    expect(counts).to_have_text(["0 tied", "0 contradicted", "2 open"])
 
 
 def test_earlier_writing_is_learned_from_the_explorer(vscode, server):

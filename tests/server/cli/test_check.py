@@ -6,6 +6,7 @@ import pytest
 from support.client import truenib
 from support.documents import pdf
 from support.figures import stocked_library
+from support.ledger import TAKINGS, ledger
 from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.library import Library
 
@@ -84,3 +85,30 @@ def test_its_own_output_is_no_source(home, tmp_path):
     assert library.sources() == []
     note = b"Status: open since May\n    We tied 12 of the 140 boats, as truenib shows.\n"
     assert library.add_upload("notes.txt", note).added == 1
+
+
+def test_an_open_figure_shows_its_reason_and_options(tmp_path):
+    Library(tmp_path / "index").add_upload("ledger.xlsx", ledger())
+    draft, report = tmp_path / "draft.md", tmp_path / "report.html"
+    draft.write_text(TAKINGS, "utf-8")
+    shown = truenib(tmp_path, "check", draft, "--html", report)
+    assert shown.returncode == 0 and f"{draft}:1: open £5,000 (ambiguous)" in shown.stdout
+    for output in (shown.stdout, report.read_text("utf-8")):
+        assert all(part in output for part in ("Possibly £5,000", "Shop!B2", "0 tied, 0 contradicted, 1 open"))
+
+
+def test_the_cells_of_a_word_table_are_checked_by_row_and_column(tmp_path):
+    Library(tmp_path / "index").add_upload("ledger.xlsx", ledger())
+    document = docx.Document()
+    rows = [("£", "March 2026", "April 2026"), ("Widget income", "5,000", "6,500"), ("Postage", "310", "290")]
+    for row, texts in zip(document.add_table(3, 3).rows, rows, strict=True):
+        for cell, text in zip(row.cells, texts, strict=True):
+            cell.text = text
+    document.save(tmp_path / "draft.docx")
+    found = json.loads(truenib(tmp_path, "check", tmp_path / "draft.docx", "--json").stdout)
+    assert [(row["text"], row["verdict"], row.get("fix")) for row in found] == [
+        ("5,000", "supported", None),
+        ("6,500", "contradicted", "5,600"),
+        ("310", "supported", None),
+        ("290", "supported", None),
+    ]

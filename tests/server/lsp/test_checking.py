@@ -1,7 +1,10 @@
+import base64
+
 import pytest
 
 from support.client import RequestFailed
 from support.figures import company_facts
+from support.ledger import TAKINGS, ledger
 
 WRONG = "📈 Quillmoor's revenue in 2023 was $6.4 billion."
 RIGHT = "Quillmoor's revenue in 2023 was $6.1 billion."
@@ -18,6 +21,10 @@ def pull(client, uri):
 def actions(client, uri, place):
     params = {"textDocument": {"uri": uri}, "range": place, "context": {"diagnostics": [], "only": ["quickfix"]}}
     return client.request("textDocument/codeAction", params)
+
+
+def figures(client, uri):
+    return client.request("truenib/figures", {"textDocument": {"uri": uri}})
 
 
 @pytest.fixture
@@ -68,6 +75,44 @@ def test_an_own_figure_loses_its_hint(writer, connect):
     client.request("workspace/executeCommand", action["command"])
     client.wait_for("workspace/diagnostic/refresh")
     assert pull(client, uri) == []
+
+
+def test_a_dismissed_figure_keeps_its_row_and_loses_its_diagnostic_until_undone(writer):
+    uri = writer.open(WRONG)
+    figure = {"textDocument": {"uri": uri}, "range": figures(writer, uri)[0]["range"]}
+    writer.request("truenib/dismissFigure", figure)
+    writer.wait_for("truenib/marksChanged")
+    assert [(row["verdict"], row["dismissed"]) for row in figures(writer, uri)] == [("contradicted", True)]
+    assert pull(writer, uri) == []
+    (undo,) = actions(writer, uri, span(36, 36))
+    writer.request("workspace/executeCommand", undo["command"])
+    assert [item["code"] for item in pull(writer, uri)] == ["contradicted"]
+
+
+def test_an_open_figure_is_tied_to_a_cell_by_a_quick_fix_or_a_request(writer):
+    writer.request("truenib/addSource", {"name": "ledger.xlsx", "base64": base64.b64encode(ledger()).decode()})
+    uri = writer.open(TAKINGS)
+    (before,) = figures(writer, uri)
+    option, figure = before["options"][0], {"textDocument": {"uri": uri}, "range": before["range"]}
+    assert (before["reason"], option["text"], option["fact"]["source"]["cell"]) == ("ambiguous", "£5,000", "Shop!B2")
+    tie = actions(writer, uri, before["range"])[0]
+    assert tie["title"].startswith("Tie to £5,000: ") and "Widget income" in tie["title"]
+    for method, params in [
+        ("workspace/executeCommand", tie["command"]),
+        ("truenib/confirmFigure", {**figure, "option": option["id"]}),
+    ]:
+        writer.request(method, params)
+        (tied,) = figures(writer, uri)
+        assert (tied["verdict"], tied["confirmed"], tied["facts"][0]["source"]["cell"]) == (
+            "supported",
+            True,
+            "Shop!B2",
+        )
+        assert "Untie from this source" in [action["title"] for action in actions(writer, uri, before["range"])]
+        writer.request("truenib/undoMark", figure)
+        assert figures(writer, uri) == [before]
+    with pytest.raises(RequestFailed, match="no longer on offer"):
+        writer.request("truenib/confirmFigure", {**figure, "option": "stale"})
 
 
 def test_accepting_a_sourced_figure_cites_it(writer):
