@@ -5,6 +5,7 @@ python bench/organisation_files.py FOLDER [NAME...]
 
 from __future__ import annotations
 
+import random
 import re
 import sys
 from contextlib import suppress
@@ -22,7 +23,7 @@ from pptx.util import Inches
 ORGANISATIONS = Path(__file__).parent / "organisations"
 _MARK = re.compile(r"\{([^{}|]+)\|([^{}|]+)\|([^{}]+)\}")
 _NUMBER = re.compile(
-    r"(?P<minus>[-(])?(?P<sign>[£$€])?(?P<whole>\d{1,3}(?:,\d{3})*|\d+)(?:\.(?P<part>\d+))?(?P<pct>%)?\)?"
+    r"(?P<minus>[-(])?(?P<sign>[£$€])?(?P<whole>[1-9]\d{0,2}(?:,\d{3})*|[1-9]\d*|0)(?:\.(?P<part>\d+))?(?P<pct>%)?\)?"
 )
 _DATES = {"%Y-%m-%d": "yyyy-mm-dd", "%b-%y": "mmm-yy"}
 
@@ -55,9 +56,14 @@ def build(organisation: Path, folder: Path) -> list[Case]:
 
 
 def _cases(draft: str) -> list[Case]:
-    cases = []
+    cases, chance = [], random.Random(draft)
+
+    def neighbour(mark: re.Match[str]) -> str:
+        """A draft with one slip often has another."""
+        return mark[2 if chance.random() < 0.12 else 1]
+
     for mark in _MARK.finditer(draft):
-        before, after = (_MARK.sub(r"\1", text) for text in (draft[: mark.start()], draft[mark.end() :]))
+        before, after = (_MARK.sub(neighbour, text) for text in (draft[: mark.start()], draft[mark.end() :]))
         kind = {"=": "stated", "~": "derived"}.get(mark[3][0], "absent")
         digits = re.search(r"\d[\d,]*(?:\.\d+)?|\.\d+", mark[3]) if kind == "stated" else None
         cases.append(Case(kind, before, mark[1], after, mark[2], digits and float(digits[0].replace(",", ""))))

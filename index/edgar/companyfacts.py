@@ -11,8 +11,9 @@ from urllib.parse import quote
 from truenib.index.document import Passage, SourceError
 from truenib.index.edgar.companies import readable_name
 from truenib.index.edgar.fiscal import FiscalCalendar, PeriodName
-from truenib.index.edgar.values import Reported, current_values, is_currency, precision, reported_values
+from truenib.index.edgar.values import Reported, current_values, precision, reported_values
 from truenib.index.facts.reading import Reading
+from truenib.index.language.figure import is_currency
 from truenib.index.readers.blocks import Content
 from truenib.index.readers.tables.values import with_unit
 

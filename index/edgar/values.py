@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
+from truenib.index.language.figure import is_currency
 from truenib.index.language.measures import Measure, measure_of_concept
 
 ANNUAL_FORMS = ("10-K", "20-F", "40-F")
@@ -119,7 +120,3 @@ def _derived_quarters(values: list[Reported]) -> Iterator[Reported]:
             if shorter and alike and (longer.measure, longer.unit, longer.end) not in filed:
                 start = shorter.end + timedelta(days=1)
                 yield replace(longer, start=start, value=longer.value - shorter.value, restated_from=None, derived=True)
-
-
-def is_currency(unit: str) -> bool:
-    return len(unit) == 3 and unit.isupper()

@@ -2,84 +2,80 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import IntEnum, auto
+from functools import lru_cache
+from typing import NamedTuple
 
-from truenib.index.language.periods import NO_PERIOD, Period
-from truenib.index.language.tokens import CONTRASTS, Kind, Token, tokenize
+from truenib.index.language.periods import NO_PERIOD, NOW, Period
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.role import DIFFERENCES, Role
+from truenib.index.language.tokens import COMPARING, CONTRASTS, Kind, Token, tokenize, word_class
 
-_COMPARING = frozenset({"from", "versus", "vs", "compared", "against", "than", "over", "since", "above", "below"})
-_OPENING = 4  # tokens
-_ASIDES = frozenset({"due", "driven", "which", "reflecting", "because", "despite", "while", "but", "primarily"})
+_ASIDES = word_class("asides")
+_AGAINST = COMPARING | {"above", "below", "since", "beat", "beating", "behind", "ahead"}
+_YEAR_BEFORE, _PREVIOUS, _SO_FAR = Period(years_back=1), Period(previous=True), Period(to_date=True)
+_LONGEST_TRAIL = 12  # tokens
 
 
+class Origin(IntEnum):
+    """Where a figure's period comes from, the surest first."""
+
+    OWN = auto()  # it stands beside the figure
+    SENTENCE = auto()
+    IMPLIED = auto()  # "up from 3" is a year earlier, or a period earlier
+    PARAGRAPH = auto()
+    HEADING = auto()
+
+
+class Dating(NamedTuple):
+    origin: Origin
+    periods: tuple[Period, ...] = ()  # each is read within those before it, and the first within the headings'
+
+
+UNDATED = Dating(Origin.PARAGRAPH)
+
+
+@lru_cache(maxsize=16384)
 def main_period(sentence: str) -> Period:
     """The period that a sentence is about, and not one that it compares with."""
-    tokens = tokenize(sentence, ())
-    return next(
-        (tokens[place].period for place in _main_places(tokens) if not tokens[place].period.years_back), NO_PERIOD
-    )
+    tokens = tokenize(sentence, find_figures(sentence))
+    figures = [place for place, token in enumerate(tokens) if token.figure]
+    main = [place for place in _mentions(tokens) if not _is_compared(tokens, place) and tokens[place].period != NOW]
+    trailing = {_trailing(tokens, place, Role.LEVEL) for place in figures[1:] if tokens[place - 1].word != "to"}
+    return next((tokens[place].period for place in main if place not in trailing), NO_PERIOD)
 
 
-def periods_of_figures(tokens: list[Token], places: list[int], is_base: list[bool]) -> list[Period]:
-    """A base is the figure compared with: the 3 of "5, up from 3"."""
-    main = _main_places(tokens)
-    trailing = [_trailing(tokens, place) for place in places]
-    of_bases = {place for place, base in zip(trailing, is_base, strict=True) if base}
-    main = [place for place in main if place not in of_bases]
-    general = tokens[main[0]].period if main else NO_PERIOD
-    listed = _listed(tokens, places)
-    periods: list[Period] = []
-    current = NO_PERIOD
-    for nth, place in enumerate(places):
-        contrast = max((p for p in range(place) if tokens[p].word in CONTRASTS), default=-1)
-        if nth == 0 or contrast > places[nth - 1]:  # only a period that opens the sentence holds for all of it
-            current = general if main and main[0] <= _OPENING else NO_PERIOD
-        earlier = [p for p in main if contrast < p < place and p not in trailing]
-        aside = next((p for p in range(place, len(tokens)) if tokens[p].word in _ASIDES), len(tokens))
-        later = [p for p in main if place < p < aside]
-        own = trailing[nth]
-        if place in listed:
-            period = listed[place]
-        elif own is not None:
-            period = _completed(tokens[own].period, current or general)
-        elif is_base[nth]:
-            period = _before(current or general)
-        elif earlier and (nth == 0 or earlier[-1] > places[nth - 1]):
-            period = _completed(tokens[earlier[-1]].period, general)
-        else:
-            period = current or (tokens[later[0]].period if later else NO_PERIOD)
-        if not is_base[nth]:
-            current = period
-        periods.append(period)
-    return periods
-
-
-def _main_places(tokens: list[Token]) -> list[int]:
-    return [
-        place for place, token in enumerate(tokens) if token.kind is Kind.PERIOD and not _is_compared(tokens, place)
+def datings_of(tokens: list[Token], places: list[int], roles: Sequence[Role]) -> list[tuple[Dating, ...]]:
+    """For each figure, what its period may be, the likeliest first. A base of another scenario counts as a level."""
+    mentions, listed = _mentions(tokens), _listed(tokens, places)
+    trailing = [_trailing(tokens, place, role) for place, role in zip(places, roles, strict=True)]
+    free = [place for place in mentions if place not in trailing and not _is_compared(tokens, place)]
+    own = [
+        listed.get(place) or _own(tokens, [p for p in mentions if p not in trailing], after, place, trail, role)
+        for after, place, trail, role in zip([-1, *places], places, trailing, roles, strict=False)
     ]
-
-
-def _is_compared(tokens: list[Token], place: int) -> bool:
-    for token in tokens[max(0, place - 6) : place][::-1]:
-        if token.word in _COMPARING:
-            return token is not tokens[0] or token.word != "over"
-        if token.kind is not Kind.FILLER and token.word not in ("with", "comparable", "corresponding", "reported"):
-            return False
-    return False
-
-
-def _trailing(tokens: list[Token], place: int) -> int | None:
-    """The period straight after a figure, as in "$5 million of revenue in 2023"."""
-    for later in range(place + 1, min(place + 9, len(tokens))):
-        token = tokens[later]
-        if token.kind is Kind.PERIOD:
-            return later
-        ends = token.kind is Kind.BOUNDARY and not (token.word == "(" and later == place + 1)
-        if ends or token.figure or token.word in _COMPARING or token.word in _ASIDES:
-            break
-    return None
+    opening = tokens[free[0]].period if free and free[0] < places[0] else NO_PERIOD
+    found: list[tuple[Dating, ...]] = []
+    for nth, place in enumerate(places):
+        levels = [n for n in range(len(places)) if own[n] and roles[n] is not Role.BASE and n != nth]
+        earlier = next((own[n] for n in reversed(levels) if n < nth), NO_PERIOD)
+        aside = next((p for p in range(place, len(tokens)) if tokens[p].word in _ASIDES), len(tokens))
+        later = next((own[n] for n in levels if n > nth and places[n] < aside), NO_PERIOD)
+        later = later or next((tokens[p].period for p in free if place < p < aside), NO_PERIOD)
+        shared = earlier or opening or (later if not later.is_relative or roles[nth] is Role.CHANGE else NO_PERIOD)
+        if own[nth]:
+            datings = _named(own[nth], shared if shared != own[nth] else NO_PERIOD, roles[nth])
+        elif roles[nth] is Role.BASE:
+            compared = [tokens[p].period for p in mentions if _is_compared(tokens, p) and p not in trailing]
+            datings = _of_base(shared, compared)
+            if "from" not in (token.word for token in tokens[max(0, place - 3) : place]):
+                datings += _inherited([], shared, opening, roles[nth])  # "against 36 across the chain"
+        else:
+            datings = _inherited(tokens[places[nth - 1] if nth else 0 : place], shared, opening, roles[nth])
+        found.append((*_so_far(tokens, place), *datings))
+    return found
 
 
 def paired_lists(tokens: list[Token], kind: Kind, places: list[int]) -> Iterator[tuple[list[int], list[int]]]:
@@ -91,13 +87,114 @@ def paired_lists(tokens: list[Token], kind: Kind, places: list[int]) -> Iterator
             yield min(fitting, key=lambda run: abs(run[0] - figures[0])), figures
 
 
+def _own(tokens: list[Token], mentions: list[int], after: int, place: int, trailing: int | None, role: Role) -> Period:
+    """The period after the figure, or else the last between it and the figure before."""
+    left = [p for p in mentions if after < p < place]
+    if trailing is not None and not (left and tokens[trailing].period in (NOW, Period(months=12), Period(months=1))):
+        return tokens[trailing].period
+    for mention in sorted(left, key=lambda p: (tokens[p].period == NOW, -p)):
+        between = tokens[mention + 1 : place]
+        words = {token.word for token in between}
+        if _is_compared(tokens, mention):
+            joined = not any(token.kind is Kind.BOUNDARY for token in between) and not words & {"to", "by", "at"}
+            if "when" in words or (joined and role is not Role.CHANGE):
+                return tokens[mention].period
+        elif role is not Role.BASE and not (words & CONTRASTS and after >= 0):
+            return tokens[mention].period
+    return NO_PERIOD
+
+
+def _named(period: Period, main: Period, role: Role) -> list[Dating]:
+    if (period.months or 0) > 12 and period.year:  # "rose from 5% to 7% between 2001 and 2015"
+        first, last = Period(period.year - (period.months or 0) // 12 + 1), Period(period.year)
+        ends = [first] if role is Role.BASE else [period, last] if role is Role.CHANGE else [period, last, first]
+        return [Dating(Origin.OWN, (end,)) for end in ends]
+    datings = [Dating(Origin.OWN, (main, period))] if main and not main.is_relative else []
+    if period == Period(period.year) and (role is Role.BASE or main.month) and main.months != 12 and not main.split:
+        datings.insert(0, Dating(Origin.OWN, (replace(main, year=period.year, years_back=0),)))
+    if main.is_relative and period.is_relative:  # "last year, against 5 the year before"
+        datings.append(Dating(Origin.OWN, (main, period)))
+    return [*datings, Dating(Origin.OWN, (period,))]
+
+
+def _of_base(main: Period, compared: list[Period]) -> list[Dating]:
+    if (main.months or 0) > 12:
+        return _named(main, NO_PERIOD, Role.BASE)
+    if compared:
+        return _named(compared[0], main, Role.BASE)
+    return [Dating(Origin.IMPLIED, (main, earlier) if main else (earlier,)) for earlier in (_YEAR_BEFORE, _PREVIOUS)]
+
+
+def _inherited(lead: list[Token], shared: Period, opening: Period, role: Role) -> list[Dating]:
+    if not shared:
+        return [UNDATED]
+    datings = [dating._replace(origin=Origin.SENTENCE) for dating in _named(shared, NO_PERIOD, role)]
+    if opening and opening != shared:
+        datings.append(Dating(Origin.SENTENCE, (opening,)))
+    elif shared.is_relative or any(token.word in CONTRASTS for token in lead) or not opening:
+        datings.append(UNDATED)  # another figure's period may not be this one's
+    return datings
+
+
+def _so_far(tokens: list[Token], place: int) -> list[Dating]:
+    """ "So far", "to date" and "since April" mostly mean the year to date, but may mean a project's life."""
+    for nth in range(max(0, place - 8), min(len(tokens) - 1, place + 6)):
+        first, second = tokens[nth : nth + 2]
+        since = first.word == "since" and second.period.month and not second.period.year
+        between = tokens[min(nth, place) + 1 : max(nth, place)]
+        if since or (first.word, second.word) in (("so", "far"), ("to", "date")):
+            return [Dating(Origin.SENTENCE, (_SO_FAR,))] * (not any(t.word in _ASIDES | {","} for t in between))
+    return []
+
+
+def _mentions(tokens: list[Token]) -> list[int]:
+    return [place for place, token in enumerate(tokens) if token.kind is Kind.PERIOD]
+
+
+def _is_compared(tokens: list[Token], place: int) -> bool:
+    for nth in reversed(range(max(0, place - 6), place)):
+        token = tokens[nth]
+        if token.word in ("on", "over"):  # "up 5% on last year", but not "on 30 June"
+            after_a_change = any(t.kind in (Kind.UP, Kind.DOWN) or t.word in DIFFERENCES for t in tokens[:nth][-4:])
+            return nth > 0 and not tokens[place].period.day and after_a_change
+        if token.word in _AGAINST:
+            is_range = token.word == "from" and (tokens[place].period.months or 0) > (
+                12 if tokens[place].period.year else 1
+            )
+            return not is_range
+        if token.kind is not Kind.FILLER and token.word not in ("with", "comparable", "corresponding", "reported"):
+            return False
+    return False
+
+
+def _trailing(tokens: list[Token], place: int, role: Role) -> int | None:
+    """The period straight after a figure, as in "$5 million of revenue in 2023"."""
+    for later in range(place + 1, min(place + _LONGEST_TRAIL, len(tokens))):
+        token = tokens[later]
+        if token.kind is Kind.PERIOD:
+            is_base = _is_compared(tokens, later) or (role is Role.CHANGE and tokens[later - 1].word == "over")
+            return None if is_base else later
+        ends = token.kind is Kind.BOUNDARY and not (token.word == "(" and later == place + 1)
+        if (
+            ends
+            or token.figure
+            or token.word in _ASIDES
+            or (token.word == "to" and tokens[later + 1 :][:1] and tokens[later + 1].figure)
+        ):
+            break
+    return None
+
+
 def _listed(tokens: list[Token], places: list[int]) -> dict[int, Period]:
     """Pairs off "in 2023 and 2022, $5 and $4, respectively"."""
     paired = {}
     for run, figures in paired_lists(tokens, Kind.PERIOD, places):
         first, last = tokens[run[0]].period, tokens[run[-1]].period
         for figure, place in zip(figures, run, strict=True):
-            paired[figure] = _completed(_completed(tokens[place].period, first), last)
+            period = tokens[place].period
+            if period == Period(period.year):
+                period = replace(first, year=period.year)
+            paired[figure] = replace(period, year=period.year or last.year)
     return paired
 
 
@@ -110,14 +207,3 @@ def _runs(tokens: list[Token], places: list[int]) -> list[list[int]]:
         else:
             runs.append([place])
     return [run for run in runs if len(run) > 1]
-
-
-def _completed(period: Period, model: Period) -> Period:
-    """After "the third quarter of 2023", both "2022" and "a year earlier" are that quarter of 2022."""
-    if period.year and period == Period(period.year):
-        return replace(model, year=period.year, years_back=0, quarters_back=0)
-    return period.within(model)
-
-
-def _before(period: Period) -> Period:
-    return replace(period, year=period.year - 1) if period.year else replace(period, years_back=1)

@@ -24,6 +24,7 @@ _AFTER = re.compile(
     re.IGNORECASE,
 )
 _RISING = re.compile(rf"\b{any_of(_LISTS['words']['rising'].split())} $", re.IGNORECASE)
+_HANDING = re.compile(rf"\b{any_of(_LISTS['words']['handing'].split())} $", re.IGNORECASE)
 _KINDS: dict[str, tuple[Bound, bool]] = {  # and whether the figure itself meets the bound
     "over": ("over", False), "at_least": ("over", True), "under": ("under", False), "at_most": ("under", True),
     "nearly": ("under", True), "about": ("about", False),
@@ -56,6 +57,8 @@ def _kind_before(text: str, start: int, previous_end: int) -> tuple[str, bool]:
     if kind in ("over", "under") and previous_end > 0 and found.start() == previous_end + 1:
         return "", False  # "5% above £40k" measures from exactly £40k
     if phrase == "up to" and _RISING.search(text, max(0, found.start() - 12), found.start()):
+        return "", False
+    if phrase == "over" and _HANDING.search(text, max(0, found.start() - 12), found.start()):
         return "", False
     if phrase == ">" and not text[max(0, found.start() - 3) : found.start()].rpartition("\n")[2].strip("> "):
         return ("", False) if text[start - 1] == " " else (kind, False)  # Markdown's quotation mark

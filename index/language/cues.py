@@ -67,7 +67,7 @@ def cue_at_end(lead: str) -> Cue:
 
 def _has_subject(earlier: list[Token]) -> bool:
     """ "Revenue was", and not "the company reported"."""
-    words = [token for token in earlier if token.kind not in (Kind.VERB, Kind.FORECAST, Kind.PERIOD)]
+    words = [token for token in earlier if token.kind not in (Kind.VERB, Kind.PLAN, Kind.PERIOD)]
     return any(token.measure or token.kind is Kind.PER_SHARE for token in words) or (
         sum(bool(token.terms) for token in words) > 1 or earlier[-1:] != words[-1:]
     )

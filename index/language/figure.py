@@ -18,6 +18,10 @@ RangeEnd = Literal["", "low", "high"]
 _HALF = 0.5001  # a value halfway may be rounded either way
 
 
+def is_currency(unit: str) -> bool:
+    return len(unit) == 3 and unit.isupper()
+
+
 @dataclass(frozen=True, slots=True)
 class Figure:
     value: float  # the size, with its scale applied; prose often carries the sign in words ("a loss of")
@@ -37,7 +41,7 @@ class Figure:
 
     @property
     def is_money(self) -> bool:
-        return len(self.unit) == 3 and self.unit.isupper()
+        return is_currency(self.unit)
 
     @property
     def kind(self) -> str:

@@ -74,6 +74,12 @@ def write(figure: Figure, style: Style | None = None) -> str:
     return _written(figure, scale, decimals, style)
 
 
+def write_in_full(figure: Figure) -> str:
+    """With every digit that the source gives, and no other: "£1,765k"."""
+    scale = max((scale for scale in _THOUSANDS if scale <= figure.step * 10 <= figure.value * 10), default=1.0)
+    return _written(figure, scale, _decimals_known(figure, scale), None)
+
+
 def spellings(figure: Figure, style: Style | None) -> Iterator[str]:
     """The draft's way first, and then every other that a writer may have begun."""
     yield write(figure, style)
@@ -109,7 +115,7 @@ def _scale_and_decimals(figure: Figure, style: Style | None) -> tuple[float, int
     if scale == model.scale:
         decimals = style.decimals
     else:  # as many significant digits
-        decimals = max(0, len(f"{round(model.value / model.step)}"[:3]) - len(f"{int(size)}"))
+        decimals = max(0, len(f"{round(model.value / model.step)}"[:4]) - len(f"{int(size)}"))
     two_digits = 1 - math.floor(math.log10(size)) if size else 0
     return scale, min(max(decimals, two_digits), _decimals_known(figure, scale))
 
@@ -190,4 +196,4 @@ def _scale_suffix(scale: float, style: Style | None) -> str:
     if style and suffix and scale == style.figure.scale:
         return suffix
     house = next((house for house in _HOUSE_STYLES if suffix in house.values() and scale in house), None)
-    return house[scale] if house else f" {SCALE_WORDS[scale]}"
+    return house[scale] if house else "k" if scale == 1e3 else f" {SCALE_WORDS[scale]}"

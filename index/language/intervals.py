@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from truenib.index.language.periods import MONTHS, Period
 
-NO_YEAR = 400  # stands in where nothing names the year
+# These stand in where nothing names the year ("September"), or the period at all ("the quarter").
+NO_YEAR, NO_DATE = 400, 200
 _LAST_DAYS = 24  # a date from here on closes its month, as a year of 52 weeks does
 _FIRST_DAYS = 7  # and one up to here may close the month before
 _WEEK, _SOME_DAY = 100, 99
@@ -34,6 +35,7 @@ class Interval(NamedTuple):
     day: int = 0  # of the month, for a date; past `_WEEK`, a week of the year
     point: bool = False  # a moment, at which only a balance has a value
     to_date: bool = False
+    by_name: bool = False  # "Q3" or "FY26", which is other months on another calendar
 
     @property
     def months(self) -> int:
@@ -42,6 +44,10 @@ class Interval(NamedTuple):
     @property
     def has_year(self) -> bool:
         return self.last >= 24 * NO_YEAR
+
+    @property
+    def is_floating(self) -> bool:
+        return self.last < 12 * (NO_YEAR + NO_DATE) // 2
 
     @property
     def closes(self) -> int | None:
@@ -83,12 +89,22 @@ def locate(periods: tuple[Period, ...], calendar: Calendar, ahead: bool = False)
             found = [found[0].shifted(-12), found[0]]  # the last year end, and not the one to come
     elif period.edge < 0:
         found = [Interval(one.first - 1, one.first - 1, point=True) for one in found]
-    return tuple(dict.fromkeys(found))
+    names_it = (
+        period.fiscal
+        or period.nth_month
+        or period.quarter
+        or period.to_date
+        or (not period.year and (not around or around.by_name))
+    )
+    return tuple(dict.fromkeys(one._replace(by_name=bool(names_it and not period.month)) for one in found))
 
 
 def relation(asked: Interval, given: Interval) -> Relation:
-    if not (asked.has_year and given.has_year):
-        given = given.shifted(12 * round((asked.last - given.last) / 12))
+    if asked.has_year != given.has_year and not (asked.is_floating or given.is_floating):
+        yearless = given if asked.has_year else asked
+        if yearless.last < 12 * NO_YEAR - 11:  # "September last year", with nothing to count from
+            return Relation.APART
+        given = aligned(given, asked)
     if asked.day and given.day:
         return Relation.SAME if asked[:3] == given[:3] and asked.day != _SOME_DAY else Relation.APART
     if asked[:3] == given[:3] and asked.point == given.point:
@@ -100,6 +116,11 @@ def relation(asked: Interval, given: Interval) -> Relation:
     if asked.first <= given.first and given.last <= asked.last and not asked.day:
         return Relation.INSIDE
     return Relation.AROUND if given.first <= asked.first and asked.last <= given.last else Relation.APART
+
+
+def aligned(given: Interval, asked: Interval) -> Interval:
+    """Moved to the other's year, where only one of the two has a year."""
+    return given.shifted(12 * round((asked.last - given.last) / 12)) if asked.has_year != given.has_year else given
 
 
 def name_of(interval: Interval, calendar: Calendar) -> str:
@@ -122,13 +143,18 @@ def name_of(interval: Interval, calendar: Calendar) -> str:
 
 
 def _spans(period: Period, around: Interval | None, calendar: Calendar, ahead: bool) -> list[Interval]:
+    is_named = period.nth_month or period.month or period.quarter or period.week or period.day or period.year
+    around = None if is_named and around and around.is_floating else around
     if period.month:
         return [_dated(period, around, calendar, ahead)]
-    now = around.last if around else calendar.end_of(NO_YEAR)
+    now = around.last if around else calendar.end_of(NO_YEAR if is_named else NO_DATE)
     year_end = calendar.end_of(period.year) if period.year else calendar.closing(now, 12) - 12 * period.years_back
     year = Interval(year_end - 11, year_end)
     if period.week or period.day:
         return [Interval(year.first, year.last, _WEEK + period.week if period.week else _SOME_DAY)]
+    if period.nth_month:
+        month = year.first + period.nth_month - 1
+        return [Interval(year.first if period.to_date else month, month, to_date=period.to_date)]
     if period.quarter:
         last = year_end - 3 * (4 - period.quarter)
         part = Interval(last - (period.months or 3) + 1, last)
@@ -153,7 +179,7 @@ def _dated(period: Period, around: Interval | None, calendar: Calendar, ahead: b
     if period.year and period.fiscal:
         last = calendar.end_of(period.year) - (calendar.year_end - 1 - month) % 12
     elif period.year or around is None:
-        last = 12 * (period.year or NO_YEAR) + month
+        last = 12 * (period.year or NO_YEAR - 2 * period.years_back) + month
     else:
         # The latest that is not far past the period under discussion. "Last June" is before it.
         latest = around.last + (0 if around.months >= 12 else 11 if ahead else 1 if period.day else 2)
@@ -172,7 +198,7 @@ def _of_year(period: Period, year: Interval, around: Interval | None, calendar: 
     if length > 12:
         return [Interval(year.last - length + 1, year.last)]
     if length < 12:  # "three months" over a column "2022"
-        last = year.last - (calendar.closing(around.last, 12) - around.last if around else 0)
+        last = year.last - (calendar.closing(around.last, 12) - around.last if around else 6 * (length == 6))
         return [Interval(last - length + 1, last)]
     if calendar.split and not period.fiscal:
         return [Interval(12 * number, 12 * number + 11), year]
@@ -181,6 +207,8 @@ def _of_year(period: Period, year: Interval, around: Interval | None, calendar: 
 
 def _relative(period: Period, year: Interval, around: Interval, calendar: Calendar, ahead: bool) -> list[Interval]:
     now, back = around.last, 12 * period.years_back
+    if period.previous:
+        return [around.shifted(-months) for months in ((1, 3) if around.point else (around.months,))]
     if period.months_back:
         return [Interval(now, now).shifted(-period.months_back)]
     if period.trailing:
@@ -189,13 +217,14 @@ def _relative(period: Period, year: Interval, around: Interval, calendar: Calend
         so_far = Interval(year.first, now - back, to_date=True)
         if ahead and now == year.last and around.months < 12:  # at the year's end, guidance is for the next
             return [year.shifted(12)]
-        return [year] if ahead or so_far.last == year.last else [year, so_far]
+        just_ended = [year.shifted(-12)] * (around.months == 1 and now - year.first < 3 and not back)
+        return [year] if ahead or so_far.last == year.last else [year, so_far, *just_ended]
     if period.months in (3, 6):
         last = calendar.closing(now, period.months)
         part = Interval(last - period.months + 1, last).shifted(-back - 3 * period.quarters_back)
         if last == now or period.quarters_back:
             return [part, part.shifted(3)] if ahead and not period.is_relative else [part]
-        return [part.shifted(-period.months), part] if around.first % 3 == calendar.year_end % 3 else [part]
+        return [part.shifted(-period.months), part] if now - part.first < period.months / 3 and not back else [part]
     if period.months:
         return [Interval(now - period.months + 1, now).shifted(-back)]
     if period.years_back < 0:
@@ -205,4 +234,4 @@ def _relative(period: Period, year: Interval, around: Interval, calendar: Calend
 
 def _undated(period: Period, year: Interval) -> list[Interval]:
     """ "The quarter", where nothing says which. Its length still tells it from a year."""
-    return [Interval(year.last - period.months + 1, year.last, day=0)] if period.months else []
+    return [Interval(year.last - (period.months or 1) + 1, year.last)]

@@ -22,30 +22,37 @@ _COUNTS |= {"eleven": 11, "twelve": 12, "thirteen": 13, "fourteen": 14}
 _COUNTS |= {"twenty": 26, "thirty": 39, "fifty": 52}  # of weeks
 _FEW = r"(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|1[0-2]|[2-9])"
 _NO_AMOUNT = r"(?!\w|[.,]\d|\s?(?:%|(?:percent|[mb]illion)\b))"
-_WHOLE_YEAR = rf"{YEAR}(?:[AEFB](?!\w)|{_NO_AMOUNT})"
+_WHOLE_YEAR = rf"{YEAR}(?:[AEFB](?!\w)|(?![/–]\d\d(?:\d\d)?\b){_NO_AMOUNT})"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\w%]|[.,]\d{1,3}\b)"
 # In small letters, "may" and "march" are verbs unless a date goes with them.
-_MONTH_ALONE = rf"(?:(?!may\b|mar(?:ch)?\b){MONTH}|(?-i:(?<=[a-z]\ )May|May(?!\ (?:I|we|you)\b)|MAY|Mar(?:ch)?|MAR(?:CH)?))\b"
+_MONTH_ALONE = (
+    rf"(?:(?!may\b|mar(?:ch)?\b){MONTH}|(?-i:(?<=[a-z]\ )May|May(?!\ (?:I|we|you)\b)|MAY|Mar(?:ch)?|MAR(?:CH)?))\b"
+)
+_SHORT_SPLITS = "|".join(rf"{year}/{year + 1}|\A{year}-{year + 1}\Z" for year in range(19, 45))  # "25/26"
 _SEASON = r"(?:spring|summer|autumn|fall|winter|season|christmas)"
 _YEAR_WORD = r"(?:(?:fiscal|financial|calendar|academic|school|tax)[-\ ])?(?:year|yr)"
 _ATOM = re.compile(
     rf"""(?<![^\W_]|[$€£¥₹])(?<!\d[.,])(?:
       (?P<iso>{YEAR}[-/](?:0[1-9]|1[0-2])[-/](?:[0-2]\d|3[01]))
     | (?P<slashed>\d\d?[/.-]\d\d?[/.-]{YEAR}|\d\d?/\d\d?/\d\d)\b
-    | (?P<months>(?:between\ {_MONTH_ALONE}\ and\ |{_MONTH_ALONE}(?:\ ?[-–]\ ?|[-\ ](?:to|through)[-\ ])){MONTH}\b
-        (?!\ {_DAY})(?:\ {_WHOLE_YEAR})?)
-    | (?P<short>{MONTH}(?:[-/]|\ ?['’]|(?=\d))(?:{YEAR}|\d\d)|{MONTH}\ \d\d(?=\Z)(?<=\A.{{6}})
+    | (?P<months>(?:between\ {_MONTH_ALONE}\ and\ |(?:1\ )?{_MONTH_ALONE}(?:\ {YEAR})?
+          (?:\ ?[-–]\ ?|[-\ ](?:to|through)[-\ ]))
+        (?:(?:28|29|30|31)\ )?{MONTH}\b(?:[-\ ]['’]?\d\d\Z|(?!\ {_DAY})(?:\ {_WHOLE_YEAR})?))
+    | (?P<short>{MONTH}(?:[-/]|\ ?['’]|(?=\d))(?:{YEAR}|\d\d)
+        | (?<![a-z]\ ){MONTH}(?<![a-z]{{5}})\ [12]\d(?=(?:\ [A-Z][a-z]*)?\Z)
         | (?:0?[1-9]|1[0-2])[/.-]{YEAR}|{YEAR}(?:M(?:0[1-9]|1[0-2])|[-\ ]{MONTH}\b(?=\Z))){_NO_AMOUNT}
     | (?P<date>{_DAY}-{MONTH}(?:-(?:{YEAR}|\d\d))?\b
         | {_DAY}\.?\ (?:of\ )?{_MONTH_ALONE}\.?(?:,?\ {_WHOLE_YEAR})?
         | {_MONTH_ALONE}\.?(?:\s{_DAY}(?:\s?,?\s*{_WHOLE_YEAR})?|,?\s(?:of\ )?{_WHOLE_YEAR})
         | (?:march|may)\ (?:{_DAY},?\ )?{_WHOLE_YEAR})
     | (?P<month>(?:last\ )?{_MONTH_ALONE})
-    | (?P<coded>(?:{YEAR}|FY\d\d)?(?:F?Q[1-4]|[1-4]Q|H[12]|[12]H|9M(?=\ ?(?:FY|20)))
-        (?:(?:\ ?['’]|[-/])\d\d(?!\d)|\d\d(?:\d\d)?|(?=FY)|(?![^\W_])))
+    | (?P<coded>(?:{YEAR}|FY\d\d)?(?:F?Q[1-4]|[1-4]Q|H[12]|[12]H|[369]M(?=\ ?(?:FY|20)))
+        (?:(?:\ ?['’]|[-/])\d\d(?!\d)|(?<=\A..)\ [12]\d(?=(?:\ [A-Z][a-z]*)?\Z)
+          |\d\d(?:\d\d)?|(?=FY)|(?![^\W_]))(?-i:[AEFB]\b)?)
     | (?P<ordinal>(?:{"|".join(_ORDINALS)})[-\ ](?:fiscal[-\ ])?(?:quarter|qtr|half)|quarter\ [1-4](?![\d.,%]))\b
+    | (?P<numbered>(?:period|month)\ (?:1[0-2]|[1-9])|(?-i:[PM](?:1[0-2]|0?[1-9])))(?![\w%]|[.,]\d)
     | (?P<week>(?:week|wk)\ ?\d\d?|(?-i:W\d\d))\b
-    | (?P<ago>(?:{_FEW}|a|one|the)[-\ ](?:year|quarter|month)s?[-\ ](?:ago|earlier|before|previously)
+    | (?P<ago>(?:{_FEW}|a|one|the)[-\ ](?:year|quarter|month|{_SEASON})s?[-\ ](?:ago|earlier|before|previously|prior)
         | (?:year|quarter|month)[-\ ](?:ago|earlier|before))\b(?!\ last)
     | (?P<span>(?:first\ {_FEW}|(?:three|six|nine|twelve|3|6|9|12)(?=[-\ ]months?[-\ ](?:period|end))
         | (?:\A|(?<=the\ ))(?:three|six|nine|twelve|3|6|9|12)|{_FEW}(?=[-\ ]months?\ (?:ended|to\ \w+\ \d)))
@@ -54,21 +61,22 @@ _ATOM = re.compile(
            [-\ ]weeks?(?:\ periods?|(?=\ end|\Z))
         | first\ (?:two|three)\ quarters)\b
     | (?P<trailing>(?:last|past|trailing|rolling)\ (?:twelve|12)[-\ ]months?|(?-i:LTM|TTM))\b
-    | (?P<earlier>(?:prior|previous|preceding|last|prev\.?)[-\ ](?:{_YEAR_WORD}|{_SEASON}|quarter|qtr|month)
+    | (?P<earlier>(?:prior|previous|preceding|last|prev\.?|linked)[-\ ](?:{_YEAR_WORD}|{_SEASON}|quarter|qtr|month)
         | (?-i:[PL]Y))\b
     | (?P<later>(?:next|coming|following)[-\ ](?:{_YEAR_WORD}|{_SEASON}|quarter|month))\b
-    | (?P<fiscal>(?:FY|(?:fiscal|financial)[-\ ]year|fiscal)[-\ ]?(?:{YEAR}|['’]?\d\d(?![.,]\d|\ ?%))
+    | (?P<fiscal>(?:FY|CY|(?:fiscal|financial)[-\ ]year|fiscal)[-\ ]?(?:{YEAR}|['’]?\d\d(?![.,]\d|\ ?%))
         (?:[/–-](?:{YEAR}|\d\d))?(?-i:[AEFB])?)(?![^\W_])
     | (?P<years>(?:between\ {YEAR}\ and\ |{YEAR}[-\ ](?:to|through)[-\ ]){YEAR}(?![/–-]\d)
-        | {YEAR}\ ?[/–-]\ ?{YEAR}|{YEAR}[/–-]\d\d){_NO_AMOUNT}
+        | {YEAR}\ ?[/–-]\ ?{YEAR}|{YEAR}[/–-]\d\d|(?<!/)(?:{_SHORT_SPLITS})(?!/)){_NO_AMOUNT}
     | (?P<to_date>year[-\ ]to[-\ ]date|F?YTD|(?:so\ far|to\ date)\ this\ {_YEAR_WORD}
         | (?:this|the)\ {_YEAR_WORD}\ (?:so\ far|to\ date))\b
     | (?P<closing>(?:{_YEAR_WORD}|quarter|month|period)[-\ ]end)\b
-    | (?P<yearly>FY|(?:full|whole|this|current)[-\ ]{_YEAR_WORD}|(?:fiscal|financial|calendar)[-\ ]years?
-        | annual(?!\ (?:recurring|leave|fee|salary|rate|average))|years?(?=\ (?:end(?:ed|ing)|to\ \d))
+    | (?P<yearly>FY|(?-i:TY|CY)|(?:full|whole|this|current)[-\ ]{_YEAR_WORD}|(?:fiscal|financial|calendar)[-\ ]years?
+        | annual(?!\ (?:recurring|leave|fee|salary|rate|average))|(?:year|season)s?(?=\ (?:end(?:ed|ing)|to\ \d))
         | (?<=the\ )year(?![-\ ](?:o(?:ve)?r|on)\b|-))\b
     | (?P<quarterly>quarterly|qtrly|(?<!over.)(?<!\ba\ )(?<!on.)(?<!per\ )(?<!one.)(?:quarter|qtr)(?!.o(?:ver|n).q))\b
     | (?P<halfly>half[-\ ]year|(?<=the\ )half(?!\ of))\b
+    | (?P<midyear>mid-?year)\b
     | (?P<monthly>(?:this|current)\ month|(?<=the\ )month(?!-|\ of)|\Amonth\Z|MTD)(?!\w)
     | (?P<now>now|currently|today|at\ present)\b
     | (?P<year>{_WHOLE_YEAR})
@@ -76,9 +84,11 @@ _ATOM = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _JOINT = re.compile(
-    r"(?:['’]s)?[ ,(_/:-]*(?:(?:of|for|in|ended|ending|that ended|to|on|the|our|fiscal|as|at)\s+){0,3}", re.IGNORECASE
+    r"(?:['’]s)?[ ,(_/:=-]*(?:(?:of|for|in|ended|ending|that ended|to|on|the|our|fiscal|as|at)\s+){0,3}", re.IGNORECASE
 )
-_AT_END = re.compile(r"\b(?:(?:end|close)[- ](?:of )?|as (?:at|of) |(?:ended|closed|finished) (?=the ))(?:the )?$", re.I)
+_AT_END = re.compile(
+    r"\b(?:(?:end|close)[- ](?:of )?|as (?:at|of) |(?:ended|closed|finished) (?=the ))(?:the )?$", re.I
+)
 _AT_START = re.compile(r"\b(?:(?:start|beginning) of |(?:started|began|opened) (?=the ))(?:the )?$", re.IGNORECASE)
 _AROUND_A_PERIOD = re.compile(
     r"\b(?:for|the|and|of|at|to|as|fiscal|years?|quarters?|months?|weeks?|periods?|end(?:ed|ing)?|date|w/[ce]|"
@@ -106,13 +116,15 @@ class Period:
     to_date: bool = False  # from the start of the year
     trailing: bool = False  # up to the end of the period under discussion
     edge: int = 0  # a moment: 1 for its end, -1 for its start
+    nth_month: int | None = None  # of the fiscal year: "period 6"
+    previous: bool = False  # the one before that under discussion, whatever its length
 
     def __bool__(self) -> bool:
         return self != NO_PERIOD
 
     @property
     def is_relative(self) -> bool:
-        return bool(self.years_back or self.quarters_back or self.months_back)
+        return bool(self.years_back or self.quarters_back or self.months_back or self.previous)
 
     def conflicts_with(self, other: Period) -> bool:
         """The two cannot be the same period, whatever is left unsaid."""
@@ -204,7 +216,9 @@ def period_between(start: str | None, end: str) -> Period:
 def join(first: Period, second: Period, joint: str = "") -> Period | None:
     """ "The third quarter" "of" "fiscal 2023" is one period. "2022" "and" "2023" is two."""
     words, both = joint.lower().split(), (first, second)
-    names_its_end = first.fiscal and second.month and not first.month and "ended" in words
+    names_its_end = (
+        first.fiscal and second.month and not first.month and ("ended" in words or first.months == second.months)
+    )
     if (first.year and second.year and not names_its_end) or all(p.month for p in both) or all(p.quarter for p in both):
         return None
     if NOW in both or ("to" in words and not second.month) or ("," in joint and joint.strip(", ")):
@@ -237,6 +251,7 @@ def join(first: Period, second: Period, joint: str = "") -> Period | None:
         first.to_date or second.to_date,
         first.trailing,
         first.edge or (second.edge if not first.months else 0),
+        first.nth_month or second.nth_month,
     )
 
 
@@ -250,7 +265,11 @@ def _read(kind: str, words: str) -> Period:
         case "slashed":
             return _read_slashed(numbers, "." in words)
         case "months":
-            return Period(next(iter(numbers), None), (months[1] - months[0]) % 12 + 1, month=months[1])
+            years = [_full_year(int(digits)) for digits in re.findall(r"\d{4}|\d\d$", words)] or [0]
+            length = 12 * (years[-1] - years[0]) + months[1] - months[0] if len(years) > 1 else -1
+            return Period(
+                years[-1] or None, 1 + (length if length > 0 else (months[1] - months[0]) % 12), month=months[1]
+            )
         case "short":
             return Period(_full_year(max(numbers)), 1, month=months[0] if months else min(numbers))
         case "date":
@@ -265,6 +284,8 @@ def _read(kind: str, words: str) -> Period:
         case "ordinal":
             nth = _ORDINALS.get(re.split(r"[- ]", words)[0]) or numbers[0]
             return Period(months=6, quarter=min(2 * nth, 4)) if "half" in names else Period(months=3, quarter=nth)
+        case "numbered":
+            return Period(months=1, nth_month=numbers[0])
         case "week":
             return Period(week=numbers[0])
         case "span":
@@ -275,9 +296,9 @@ def _read(kind: str, words: str) -> Period:
                 return Period(months=3, quarters_back=count)
             return Period(months_back=count) if "month" in words else Period(years_back=count)
         case "fiscal":
-            return Period(_full_year(numbers[-1]), 12, fiscal=True, split=len(numbers) > 1)
+            return Period(_full_year(numbers[-1]), 12, fiscal=not words.startswith("cy"), split=len(numbers) > 1)
         case "years":
-            return _read_years(*numbers, spelled=bool(names) or "to" in words)
+            return _read_years(numbers[0], numbers[1], spelled=bool(names) or "to" in words)
         case "closing":
             return Period(months={"q": 3, "m": 1, "p": None}.get(words[0], 12), edge=1)
         case "year":
@@ -290,6 +311,7 @@ _UNNUMBERED = {
     "trailing": Period(months=12, trailing=True),
     "yearly": Period(months=12),
     "halfly": Period(months=6),
+    "midyear": Period(months=6, quarter=2),
     "quarterly": Period(months=3),
     "monthly": Period(months=1),
     "now": NOW,
@@ -302,7 +324,7 @@ def _read_slashed(numbers: list[int], dotted: bool) -> Period:
     day, month = (first, second) if dotted or first > 12 or first == second else (second, first)
     if (dotted or max(first, second) > 12 or first == second) and 1 <= month <= 12 and 1 <= day <= 31:
         return Period(year, month=month, day=day)
-    return Period(year, day=first or 1)  # some day of that year
+    return Period(year, day=1)  # some day of that year
 
 
 def _read_span(names: list[str], count: int) -> Period:
@@ -314,6 +336,7 @@ def _read_span(names: list[str], count: int) -> Period:
 
 def _read_years(first: int, second: int, spelled: bool) -> Period:
     """ "2025-26" is a fiscal year, "2025-03" a month, and "2001 to 2015" fifteen years."""
+    first = _full_year(first)
     last = second if second > 99 else first - first % 100 + second + 100 * (second == 0)
     if last == first + 1 and not spelled:
         return Period(last, 12, fiscal=True, split=True)
@@ -323,14 +346,15 @@ def _read_years(first: int, second: int, spelled: bool) -> Period:
 
 
 def _read_code(code: str) -> Period:
-    part = re.search(r"q[1-4](?=\d\d(?:\d\d)?$|\D|$)|h[12](?=\d\d(?:\d\d)?$|\D|$)|[1-4]q|[12]h|9m", code)
+    code = code.rstrip("aefb")
+    part = re.search(r"q[1-4](?=\d\d(?:\d\d)?$|\D|$)|h[12](?=\d\d(?:\d\d)?$|\D|$)|[1-4]q|[12]h|[369]m", code)
     if leading := re.match(r"(?:fy\d\d|\d{4})(?=f?[qh])", code):
         part = re.compile(r"[qh]\d").search(code, leading.end())
     if part is None:
         return NO_PERIOD
     digits = re.search(r"\d+", code[: part.start()] + " " + code[part.end() :])
     year, nth = _full_year(int(digits[0])) if digits else None, int(part[0].strip("qhm"))
-    months, quarter = (3, nth) if "q" in part[0] else (6, 2 * nth) if "h" in part[0] else (9, 3)
+    months, quarter = (3, nth) if "q" in part[0] else (6, 2 * nth) if "h" in part[0] else (nth, nth // 3)
     return Period(year, months, quarter, fiscal=bool(year))
 
 

@@ -1,4 +1,4 @@
-"""Whether a figure is a level, a change or what is compared with, and whether it is a forecast or adjusted."""
+"""Whether a figure is a level, a change or what is compared with, and whether it is adjusted."""
 
 from __future__ import annotations
 
@@ -6,19 +6,21 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from itertools import dropwhile
 
-from truenib.index.language.tokens import CONTRASTS, Kind, Token
+from truenib.index.language.tokens import COMPARING, Kind, Token, word_class
 
 DIRECTIONS = {Kind.UP: 1, Kind.DOWN: -1}
-_COMPARING = frozenset({"from", "versus", "vs", "compared", "against"})
-_CHANGE_NOUNS = frozenset({"increase", "decrease", "growth", "decline", "rise", "fall", "drop", "jump", "reduction"})
-_ANY_CHANGE = _CHANGE_NOUNS | {"change", "changes", "difference", "variance", "movement"}
+CHANGES, DIFFERENCES, AGAINST_PLAN = map(word_class, ("changes", "differences", "against_plan"))
+_ABOVE, _BELOW = word_class("above"), word_class("below")
+_CHANGING = word_class("changing")
+_AGENTS = frozenset({"driven", "offset", "supported", "helped", "followed", "led", "caused", "seen", "used"})
 _EQUALS = frozenset({"is", "was", "are", "were", "totaled", "totalled", "amounted"})
 _BEFORE_A_SUBJECT = frozenset({"the", "a", "an", "its", "our", "their", "percentage", "percent", "net", "total"})
+_COMPARED_WITH = frozenset({"than", "of", "on", "from", "@"})
 
 
 class Role(Enum):
     LEVEL = auto()
-    CHANGE = auto()  # "up 5%"
+    CHANGE = auto()  # "up 5%", "£5k over budget"
     BASE = auto()  # "from $3 million"
 
 
@@ -26,23 +28,42 @@ def has(tokens: Iterable[Token], *kinds: Kind) -> bool:
     return any(token.kind in kinds for token in tokens)
 
 
-def role_of(lead: tuple[str, ...], clause: list[Token], right: list[Token], inherited: Role | None) -> Role:
-    """`lead` is the words before the figure, nearest first."""
-    nearest, second = (*lead, "", "")[:2]
-    if second == "compared" or (nearest in _COMPARING and not second.startswith("rang")):
+def role_of(
+    lead: tuple[str, ...], clause: list[Token], right: list[Token], inherited: Role | None, compares: bool
+) -> Role:
+    """`lead` is the words before the figure, nearest first. `compares`: the sentence speaks of a change."""
+    nearest, second = (*(word for word in lead if word != "@"), "", "")[:2]
+    is_origin = nearest == "from" and not compares  # "orders from 500 shops"
+    if second == "compared" or (nearest in COMPARING and not second.startswith("rang") and not is_origin):
+        return Role.BASE
+    if nearest == "after" and inherited:  # "5 this quarter, after 4 in the last"
         return Role.BASE
     if nearest == "to":
         return Role.LEVEL
+    if _names_a_difference(right) or (nearest == "of" and second in CHANGES):
+        return Role.CHANGE
+    if nearest == "by":
+        changes = compares or any(token.word in _CHANGING | DIFFERENCES for token in clause)
+        return Role.CHANGE if changes and second not in _AGENTS else Role.LEVEL
     if has(clause, *DIRECTIONS):
         turn = max(place for place, token in enumerate(clause) if token.kind in DIRECTIONS)
-        if nearest == "by" or _gives_change(clause[turn], clause[turn + 1 :]):
+        if _gives_change(clause[turn], clause[turn + 1 :]):
             return Role.CHANGE
-    for token in right[:3]:
-        if token.word in _CHANGE_NOUNS or token.word in ("higher", "lower"):
-            return Role.CHANGE
-        if token.kind is Kind.VERB or token.kind in DIRECTIONS:
-            break
     return inherited if inherited and nearest in ("or", "and", ",", "(") else Role.LEVEL
+
+
+def is_against_plan(clause: list[Token], right: list[Token]) -> bool:
+    """Of a change: it is from a budget or a target, and not from an earlier period."""
+    return any(token.word in AGAINST_PLAN for token in clause + right) or has(clause[-4:] + right, Kind.PLAN)
+
+
+def speaks_of_change(tokens: Iterable[Token]) -> bool:
+    return any(t.kind in DIRECTIONS or t.word in _CHANGING or t.word in CHANGES for t in tokens)
+
+
+def side_of(tokens: list[Token]) -> int:
+    """1 for "ahead of" and "more than", -1 for "short of", and 0 for "better than", which depends on the measure."""
+    return next((side for token in tokens if (side := (token.word in _ABOVE) - (token.word in _BELOW))), 0)
 
 
 def is_about_a_change(left: list[Token]) -> bool:
@@ -55,21 +76,10 @@ def is_about_a_change(left: list[Token]) -> bool:
     subject = [token for token in left[: verbs[0]] if token.kind is not Kind.PERIOD and token.word not in "()"]
     for start in (0, *(place + 1 for place, token in enumerate(subject) if token.word == ",")):
         words = [token.word for token in dropwhile(lambda token: token.word in _BEFORE_A_SUBJECT, subject[start:])]
-        joint = next((word for word in words if word not in _ANY_CHANGE), None)
+        joint = next((word for word in words if word not in CHANGES), None)
         if joint in ("in", "between") and words[0] != joint:
             return True
-    return False
-
-
-def is_forecast(earlier: list[Token], right: list[Token]) -> bool:
-    for place, token in reversed(list(enumerate(earlier))):
-        if token.word in CONTRASTS or token.word in ("was", "were"):
-            break
-        if token.kind is Kind.FORECAST:
-            words = {other.word for other in earlier[max(0, place - 5) : place]}
-            if not words & {"than", "above", "exceeded", "exceeding", "ahead", "beat"}:  # these report what happened
-                return True
-    return has(right[:2], Kind.FORECAST)
+    return any(token.word in AGAINST_PLAN for token in subject)
 
 
 def is_adjusted(left: list[Token], right: list[Token]) -> bool | None:
@@ -80,10 +90,30 @@ def is_adjusted(left: list[Token], right: list[Token]) -> bool | None:
     return None
 
 
+def _names_a_difference(right: list[Token]) -> bool:
+    """True of "more than", "tonnes short of" and "increase", but not of "over the year" or "off the price"."""
+    for place, token in enumerate(right[:3]):
+        after = right[place + 1 : place + 4]
+        if token.word in CHANGES and token.word not in ("gain", "gap"):
+            return True
+        if token.word in ("over", "under", "off", "up", "down", "above", "below"):
+            is_last = not after or (after[0].word in _COMPARED_WITH - {"@"} and token.word != "off")
+            return (
+                (is_last and token.word != "off")
+                or has(after[:2], Kind.PLAN)
+                or any(t.period.is_relative for t in after)
+            )
+        if token.word in DIFFERENCES:
+            return True
+        if token.kind in (Kind.VERB, Kind.PERIOD, *DIRECTIONS) or token.word in ("of", "in", "for", "on", "to"):
+            break
+    return False
+
+
 def _gives_change(turn: Token, rest: list[Token]) -> bool:
     """True of "grew sales" and "the rise in sales was", but not of "raised it to" or "growth led to sales of"."""
     words, has_nouns = {token.word for token in rest}, any(token.terms for token in rest)
-    if turn.word in _CHANGE_NOUNS:
+    if turn.word in CHANGES:
         moves_on = words & {"to", "resulted", "drove", "led", "and", "at"} or sum(bool(t.measure) for t in rest) > 1
         return not (has_nouns and moves_on)
     is_adjective = turn.word in ("higher", "lower") and has_nouns

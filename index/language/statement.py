@@ -6,20 +6,33 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate
 
-from truenib.index.language.attribution import paired_lists, periods_of_figures
+from truenib.index.language.attribution import Dating, datings_of, paired_lists
 from truenib.index.language.figure import PERCENT, Figure
 from truenib.index.language.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
-from truenib.index.language.periods import Period
+from truenib.index.language.periods import NOW
 from truenib.index.language.quantities import find_figures
-from truenib.index.language.role import DIRECTIONS, Role, has, is_about_a_change, is_adjusted, is_forecast, role_of
+from truenib.index.language.role import (
+    DIRECTIONS,
+    Role,
+    has,
+    is_about_a_change,
+    is_adjusted,
+    is_against_plan,
+    role_of,
+    side_of,
+    speaks_of_change,
+)
+from truenib.index.language.scenario import NO_SCENARIO, Scenario, scenario_named, scenario_of
 from truenib.index.language.subject import is_figure_of, names_in, qualifiers_of
-from truenib.index.language.tokens import Kind, Token, tokenize
+from truenib.index.language.tokens import HEDGES, Kind, Token, tokenize, word_class
 
+MOST_FIGURES = 40  # a sentence with more is data: reading it would be slow, and of no use
 FAR = 0.15  # the closeness of a word that belongs to no figure of the sentence
 TAKEN = 0.05  # and of one that belongs to another
-_HEDGES = frozenset("approximately about around roughly nearly almost over under some just a an the only".split())  # noqa: SIM905
+_HEDGES = HEDGES | {"a", "an", "the"}
+_PER_SHARE_TOO = frozenset({"net income", "dividend", "dividends paid", "funds from operations"})
+_NEGATIONS, _PAST, _PRESENT = map(word_class, ("negations", "past", "present"))
 _LOSS = re.compile(r"\b(?:loss|losses|lost|deficit|deficiency|negative|minus|used|outflow|burn\w*)\b", re.IGNORECASE)
 
 
@@ -31,11 +44,14 @@ class Statement:
     measure: Measure | None
     qualifiers: frozenset[str]  # what narrows the measure: "cloud" in "cloud revenue"
     names: frozenset[str]  # the terms of the proper names beside it
-    period: Period  # as the sentence gives it
+    datings: tuple[Dating, ...]  # what its period may be
     role: Role
     direction: int  # 1 for "rose", -1 for "fell"
     direction_span: tuple[int, int] | None
-    forecast: bool
+    scenario: Scenario  # as the words most likely mean it
+    scenarios: Scenario  # all that it may be
+    against_plan: bool  # a change from a budget or a target
+    negated: bool
     adjusted: bool
     per_share: bool
     loss: bool  # the words carry a minus sign
@@ -44,7 +60,26 @@ class Statement:
     trail: tuple[str, ...]
     previous: Figure | None
     others: tuple[Figure, ...]  # the rest of the sentence's figures
-    companions: tuple[Figure, ...] = ()  # those of them that share its subject
+    tokens: tuple[Token, ...]  # of the whole sentence
+    own: range  # the places among them of its own clause
+
+    @property
+    def own_words(self) -> set[str]:
+        return {token.word for token in self.tokens[self.own.start : self.own.stop]}
+
+    @property
+    def is_past(self) -> bool:
+        """By the tense of its own clause, or else of the clause that it continues."""
+        own, every = self.own_words, {token.word for token in self.tokens}
+        is_present = own & _PRESENT or (self.continues and every & _PRESENT and not every & _PAST)
+        return not is_present and any(word in _PAST or word.endswith("ed") for word in own)
+
+    @property
+    def is_negative(self) -> bool:
+        """By its sign, by "a loss of", or by "fell"."""
+        if self.role is Role.CHANGE:
+            return self.figure.negative or self.direction < 0
+        return self.figure.negative or (self.loss and self.figure.unit != PERCENT)
 
 
 @lru_cache(maxsize=8192)
@@ -58,7 +93,7 @@ def read_open_statement(lead: str) -> Statement:
     statement = _read(f"{lead}#", (*figures, Figure(0, 0, "", len(lead), len(lead) + 1)))
     if len(statement) > 1 and re.fullmatch(r"\s?[-–]\s?| to | and ", joint := lead[figures[-1].end :]):
         low = statement[-2]
-        is_range = low.role is Role.LEVEL or (low.forecast and low.role is Role.CHANGE)
+        is_range = low.role is Role.LEVEL or (low.scenario is Scenario.FORECAST and low.role is Role.CHANGE)
         if "between" in low.lead if joint == " and " else is_range:
             high = replace(statement[-1].figure, range_end="high")
             return replace(low, figure=high, previous=low.figure, others=figures, lead=statement[-1].lead)
@@ -71,7 +106,7 @@ def _read(sentence: str, figures: tuple[Figure, ...]) -> tuple[Statement, ...]:
     tokens = tokenize(sentence, figures)
     places = [place for place, token in enumerate(tokens) if token.figure]
     gaps = [tokens[a + 1 : b] for a, b in zip([-1, *places], [*places, len(tokens)], strict=True)]
-    cuts = [0, *(_end_of_trail(gap) for gap in gaps[1:])]
+    cuts = [0, *(_end_of_trail(gap, gap is gaps[-1]) for gap in gaps[1:])]
     far = {term: FAR for token in tokens for term in token.terms}
     statements: list[Statement] = []
     for nth, place in enumerate(places):
@@ -80,28 +115,32 @@ def _read(sentence: str, figures: tuple[Figure, ...]) -> tuple[Statement, ...]:
         before = statements[-1] if statements else None
         statement = _read_one(sentence, tokens, place, left, right, before, far)
         if before and statement.figure.range_end == "high":  # the two ends describe one thing
-            statement = replace(statement, role=before.role, lead=statement.lead)
-            statements[-1] = replace(
-                before, closeness=statement.closeness, per_share=statement.per_share, measure=statement.measure
-            )
+            statement = replace(statement, role=before.role, scenario=before.scenario, scenarios=before.scenarios)
+            adjusted, per_share = before.adjusted or statement.adjusted, before.per_share or statement.per_share
+            before, statement = (replace(end, adjusted=adjusted, per_share=per_share) for end in (before, statement))
+            statements[-1] = replace(before, closeness=statement.closeness, measure=statement.measure)
         statements.append(statement)
     for measures, listed in paired_lists(tokens, Kind.MEASURE, places):
         for measure, place in zip(measures, listed, strict=True):
             nth = places.index(place)
             statements[nth] = _of_measure(statements[nth], tokens[measure], [tokens[other] for other in measures])
-    periods = periods_of_figures(tokens, places, [s.role is Role.BASE for s in statements])
+    roles = [Role.LEVEL if s.role is Role.BASE and Scenario.ACTUAL not in s.scenarios else s.role for s in statements]
     taken = {term for statement in statements for term in statement.phrase}
-    ties = ("to", "or", "(", "by", "and")
-    subjects = list(accumulate(not s.continues or (s.role is Role.LEVEL and s.lead[0] not in ties) for s in statements))
     return tuple(
         replace(
             statement,
-            period=periods[nth],
+            datings=_of_a_span(datings) if statement.measure and statement.measure.kind == "flow" else datings,
             closeness=_without_others(statement, taken),
             others=figures[:nth] + figures[nth + 1 :],
-            companions=tuple(f for other, f in enumerate(figures) if other != nth and subjects[other] == subjects[nth]),
         )
-        for nth, statement in enumerate(statements)
+        for nth, (statement, datings) in enumerate(zip(statements, datings_of(tokens, places, roles), strict=True))
+    )
+
+
+def _of_a_span(datings: tuple[Dating, ...]) -> tuple[Dating, ...]:
+    """ "We ended the year with sales of" gives the year's sales, for a flow has no value at a moment."""
+    return tuple(
+        Dating(origin, tuple(p if p == NOW else replace(p, edge=0) for p in periods)) for origin, periods in datings
     )
 
 
@@ -134,10 +173,14 @@ def _of_measure(statement: Statement, own: Token, listed: list[Token]) -> Statem
     )
 
 
-def _end_of_trail(gap: Sequence[Token]) -> int:
+def _end_of_trail(gap: Sequence[Token], is_last: bool) -> int:
     """How many of the tokens after a figure still belong to it."""
     for place, token in enumerate(gap):
-        opens_next = token.word in ("to", "from") and all(later.word in _HEDGES for later in gap[place + 1 :])
+        opens_next = (
+            not is_last
+            and token.word in ("to", "from", "after", *HEDGES)
+            and all(later.word in _HEDGES for later in gap[place + 1 :])
+        )
         if token.kind is Kind.BOUNDARY or opens_next or token.word in ("due", "driven", "because", "primarily"):
             return place
     return len(gap)
@@ -178,12 +221,22 @@ def _read_one(
     own = [*clause, *right[:4]]
     measure = named.measure if named else inherited.measure if inherited else None
     lead = tuple(token.word for token in tokens[max(0, place - 8) : place][::-1] if token.word not in _HEDGES)
-    role = role_of(lead, clause, right, inherited.role if inherited else None)
+    leads_on = any(token.word == "to" for token in tokens[place + 1 : place + 7])
+    compares = speaks_of_change(tokens) or (
+        lead[:1] == ("from",)
+        and (
+            leads_on
+            or bool((before and before.figure.unit == figure.unit and not right[:1]) or has(right[:3], Kind.PERIOD))
+        )
+    )
+    role = role_of(lead, clause, right, inherited.role if inherited else None, compares)
     if role is Role.LEVEL and is_about_a_change(left):
         role = Role.CHANGE
     per_share = has(own, Kind.PER_SHARE) or bool(named and "share" in named.word.split()[1:]) or (
         measure is EARNINGS_PER_SHARE or bool(inherited and inherited.per_share)
     )  # fmt: skip
+    is_in_cents = figure.is_money and figure.step < 0.05 and figure.value < 100
+    per_share |= is_in_cents and bool(measure and measure.name in _PER_SHARE_TOO)
     if per_share and inherited and not named and figure.is_money and figure.value >= 1e4:
         per_share, measure = False, NET_INCOME if measure is EARNINGS_PER_SHARE else measure
     elif per_share and (measure is NET_INCOME or not (measure or inherited or any(token.terms for token in own))):
@@ -191,6 +244,21 @@ def _read_one(
     turn = next((t for t in [*clause[::-1], *right[:3]] if t.kind in DIRECTIONS), None)
     adjusted, names = is_adjusted(left, right), names_in(sentence, left)
     qualifiers = qualifiers_of(named, left, right) | names if named else frozenset()
+    against_plan = role is Role.CHANGE and is_against_plan(clause, right) and not has(clause, *DIRECTIONS)
+    is_planned = inherited and Scenario.ACTUAL not in inherited.scenario and role is not Role.BASE
+    if role is Role.BASE and has(tokens[:place], Kind.PLAN):  # "under budget, at 5 against 6"
+        scenario_hint = scenario_named(token.word for token in tokens[:place])
+    else:
+        scenario_hint = NO_SCENARIO
+    scenario, scenarios = scenario_of(
+        clause, right, tokens[:place], inherited.scenario if inherited and is_planned else NO_SCENARIO
+    )
+    if role is Role.BASE and not has(clause + right, Kind.PLAN):  # "we forecast 5, against 4 last year"
+        scenarios |= Scenario.ACTUAL | scenario_hint
+    if against_plan:  # the budget is what it is measured from
+        scenario, scenarios = Scenario.ACTUAL, scenarios | Scenario.ACTUAL
+    side = side_of([*right[:3], *clause[::-1][:4]]) if role is Role.CHANGE and not turn else 0
+    leans = not against_plan
     start = (clause or [tokens[place]])[0].start
     return Statement(
         figure=figure,
@@ -201,11 +269,19 @@ def _read_one(
         measure=measure,
         qualifiers=qualifiers | (inherited.qualifiers if inherited else frozenset()),
         names=names | (inherited.names if inherited else frozenset()),
-        period=Period(),
+        datings=(),
         role=role,
-        direction=DIRECTIONS[turn.kind] if turn else inherited.direction if inherited else 0,
-        direction_span=(turn.start, turn.end) if turn else inherited.direction_span if inherited else None,
-        forecast=is_forecast(tokens[:place], right),
+        direction=side or (DIRECTIONS[turn.kind] if turn else inherited.direction if inherited and leans else 0),
+        direction_span=(turn.start, turn.end)
+        if turn
+        else inherited.direction_span
+        if inherited and leans and not side
+        else None,
+        scenario=scenario,
+        scenarios=scenarios,
+        against_plan=against_plan,
+        negated=any(token.word in _NEGATIONS or token.word == "t" for token in [*clause, *right])
+        and figure.bound not in ("over", "under"),
         adjusted=bool(inherited and inherited.adjusted) if adjusted is None else adjusted,
         per_share=per_share,
         loss=bool(_LOSS.search(sentence, start, right[:3][-1].end if right else figure.end))
@@ -215,6 +291,8 @@ def _read_one(
         trail=tuple(token.word for token in tokens[place + 1 : place + 3]),
         previous=before.figure if before else None,
         others=(),
+        tokens=tuple(tokens),
+        own=range(place - len(clause), place + len(right) + 1),
     )
 
 

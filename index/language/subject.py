@@ -75,7 +75,7 @@ def _attached(following: list[Token], ends_at_figure: bool) -> list[Token]:
         is_verb = token.kind is Kind.CONTENT and token.word.endswith("ed") and token.word != "related"
         if is_verb and ends_at_figure and any(later.kind is Kind.VERB for later in following[place + 1 :]):
             is_verb = False  # "revenue recognised early was"
-        if is_verb or token.kind in (Kind.VERB, Kind.BOUNDARY, Kind.UP, Kind.DOWN, Kind.FORECAST):
+        if is_verb or token.kind in (Kind.VERB, Kind.BOUNDARY, Kind.UP, Kind.DOWN, Kind.PLAN):
             break
         found.append(token)
     return found

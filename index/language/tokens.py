@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from truenib.index.language.figure import Figure
+from truenib.index.language.lists import word_lists
 from truenib.index.language.measures import Measure, find_measures
 from truenib.index.language.periods import NO_PERIOD, Period, find_periods
 from truenib.index.language.words import terms_of
@@ -21,42 +22,29 @@ class Kind(Enum):
     BOUNDARY = auto()
     UP = auto()
     DOWN = auto()
-    FORECAST = auto()
+    PLAN = auto()  # budget, target, forecast
     ADJUSTED = auto()
     PER_SHARE = auto()
     VERB = auto()  # joins a subject to its figure, and says nothing of either
     FILLER = auto()
 
 
-_WORDS = {
-    Kind.BOUNDARY: ", ; ( ) - — – • and while whereas but or with which including versus vs compared despite although",
-    Kind.UP: """up rose rise rises risen rising grew grow grows grown growing growth increase increases increased
-        increasing higher climbed jumped jump surged soared expanded expansion advanced gained doubled""",
-    Kind.DOWN: """down fell fall falls fallen falling decline declines declined declining decrease decreases decreased
-        decreasing lower dropped drop slipped slid shrank shrunk contracted plunged slumped tumbled reduction dipped""",
-    Kind.FORECAST: """expect expects expected expecting expectation expectations sees guidance guide guiding outlook
-        forecast forecasts forecasting anticipate anticipates anticipated projected projecting target targets targeting
-        will should would could plans reaffirm reaffirms reaffirming reiterate reiterates reiterating aims track""",
-    Kind.ADJUSTED: "adjusted adj non-gaap nongaap underlying core excluding excl normalized normalised",
-    Kind.VERB: """was were is are be been being had has have came come comes coming reached reach reaching reported
-        reports report reporting totaled totalled totaling totalling totals amounted amounting amounts stood stands hit
-        posted posts recorded generated generating delivered achieved brought made took saw spent ran said says
-        booked announced remains remained ended finished closed representing represented resulting resulted
-        experienced experiencing faced facing faces maintained maintaining maintains held holds having incurring showed
-        showing shows observed noted recording achieving posting seeing logged registered valued""",
-    Kind.FILLER: """approximately around roughly nearly almost over under total overall consolidated record company
-        corporation firm group inc corp ltd now still only just slightly respectively period same range between amount
-        level basis gaap us u.s per worldwide global company-wide strong solid end year years fiscal yoy year-over-year
-        year-on-year however meanwhile according figure last this aggregate""",
-}
-_KINDS = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+def word_class(name: str) -> frozenset[str]:
+    return frozenset(word_lists("clauses")["words"][name].split())
+
+
+_KINDS = {word: Kind[kind] for kind, words in word_lists("clauses")["kinds"].items() for word in words.split()}
 _WORD = re.compile(
     r"(?:per|an?)(?:[- ](?:diluted|basic|common|ordinary|fully|adjusted))*[- ]share\b|non[- ]gaap|year-(?:over|on)-year"
-    r"|u\.s\b|[^\W\d_][\w&]*(?:['’]s\b)?|[,;()—–•]|(?<= )-(?= )",
+    r"|u\.s\b|[^\W\d_][\w&]*(?:['’]s\b)?|[,;:()—–•]|(?<= )-(?= )",
     re.IGNORECASE,
 )
 _NAMING_YEAR = re.compile(r"(?<=Act of )|(?<=otes due )|\d{4} (?:[A-Z]\w+ ){0,3}(?:Plan|Notes|Program|Act|Facility)\b")
-CONTRASTS = frozenset({"while", "whereas", "but", "although", "despite", "yet", ";"})  # these open a new matter
+CONTRASTS, COMPARING, HEDGES = map(word_class, ("contrasts", "comparing", "hedges"))
+_PHRASAL = re.compile(
+    r"ma[kd](?:es?|ing)|tak(?:e[sn]?|ing)|took|r[aiu]ng|hung|br(?:oke|eak)\w*|paid|(?:pick|sign|turn|set|follow|clock|topp)\w*"
+)
+_SEASON_BEFORE = re.compile(r"\b(?:this|last|next|in|in the|our) $", re.IGNORECASE)
 _SUBJECTS = frozenset({"it", "we", "they", "company", "firm", "group", "also"})
 
 
@@ -102,8 +90,13 @@ def _terms(measure: Measure) -> tuple[str, ...]:
 def _add_words(text: str, start: int, end: int, tokens: list[Token]) -> None:
     for match in _WORD.finditer(text, start, end):
         word, kind, terms = _read_word(match[0])
-        if word in ("up", "adjusted") and text.startswith(" to ", match.end()):
+        is_particle = word in ("up", "down") and tokens and _PHRASAL.fullmatch(tokens[-1].word)  # "made up", "rang up"
+        if is_particle or (word in ("up", "adjusted") and text.startswith(" to ", match.end())):
             kind = Kind.FILLER
+        if word == "fall" and (
+            match[0] == "Fall" or _SEASON_BEFORE.search(text, max(0, match.start() - 8), match.start())
+        ):
+            word, kind, terms = "autumn", Kind.CONTENT, ("autumn",)
         if kind is None:
             kind = Kind.CONTENT if terms and not word.endswith("ly") else Kind.FILLER
             after_subject = tokens and tokens[-1].word in _SUBJECTS and text[tokens[-1].end - 2] not in "'’"

@@ -22,6 +22,11 @@ def terms_of(text: str) -> list[str]:
     return list(filter(None, map(_term, _KEYWORD.findall(text))))
 
 
+def term_spans(text: str) -> list[tuple[str, int, int]]:
+    """Each term, with where it starts and ends."""
+    return [(term, *found.span()) for found in _KEYWORD.finditer(text) if (term := _term(found[0]))]
+
+
 @lru_cache(maxsize=1 << 16)
 def _term(word: str) -> str:
     if word[0].isdigit():

@@ -9,6 +9,8 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from truenib.index.document import Passage
 from truenib.index.fact import Fact
 from truenib.index.language.measures import find_measures
@@ -74,6 +76,12 @@ class FactIndex:
         else:
             hits = self._headlines(query, catalog, exclude_uri)
         return list(islice(distinct(hits, catalog.companies) if strict else hits, limit))
+
+    def nearest(self, text: str, count: int, among: np.ndarray) -> list[int]:
+        """Passage ids by their vectors alone. `among` is a mask over ids."""
+        (vector,) = self.embedder.embed([text])
+        with self._lock:
+            return self.vectors.nearest(vector, count, among)
 
     def usage(self, phrase: str) -> tuple[int, Fact | None]:
         """How many passages have this very word or phrase, and a short sentence that does. Stop words have none."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from truenib.index.document import Document
+from truenib.index.facts.dating import file_stem
 from truenib.index.language.companies import (
     NAME,
     NOT_NAMES,
@@ -17,7 +18,7 @@ from truenib.index.language.companies import (
     name_words,
     squashed,
 )
-from truenib.index.store.records import Subject, file_stem
+from truenib.index.store.records import Subject
 
 PASSAGES_READ = 600
 OPENING = 3000  # characters

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
+from truenib.index.facts.dating import named_period
 from truenib.index.facts.reading import Reading
 from truenib.index.language.periods import Period, period_between, period_of
-from truenib.index.store.records import StoredDocument, StoredPassage, file_stem
+from truenib.index.store.records import StoredDocument, StoredPassage
 
 
 def agreement(asked: Period, stated: Period) -> float:
@@ -25,24 +25,9 @@ def best_agreement(asked: Sequence[Period], stated: Sequence[Period]) -> float:
     return max((agreement(one, other) for one in asked for other in stated), default=0.0)
 
 
-@lru_cache(maxsize=1 << 16)
-def _title_period(title: str) -> Period:
-    return period_of(title.replace("_", " "))
-
-
-@lru_cache(maxsize=1 << 16)
-def _document_period(title: str, uri: str) -> Period:
-    """A title such as "Overview" or "Outlook for 2024" may say less than the name of its file."""
-    in_title = _title_period(title)
-    if (in_title.year and in_title.quarter) or not uri.startswith(("file:", "upload:")):
-        return in_title
-    in_name = _title_period(file_stem(uri))
-    return in_name if in_name.year and (in_name.quarter or not in_title.year) else in_title
-
-
 def reported_period(document: StoredDocument) -> Period:
     """The period that a document reports on. A day in its title only says when it was written."""
-    period = _document_period(document.title, document.uri)
+    period = named_period(document.title, document.uri)
     return Period() if period.month and not period.months else period
 
 
@@ -54,7 +39,7 @@ def moment(period: Period) -> float | None:
 
 
 def written(document: StoredDocument) -> float | None:
-    return moment(_document_period(document.title, document.uri)) or moment(_title_period(document.date or ""))
+    return moment(named_period(document.title, document.uri)) or moment(period_of(document.date or ""))
 
 
 def values_for(series: list[StoredPassage], asked: Sequence[Period]) -> list[StoredPassage]:
@@ -77,10 +62,10 @@ def values_for(series: list[StoredPassage], asked: Sequence[Period]) -> list[Sto
 
 def _order(reading: Reading) -> tuple[str, bool, str]:
     """By end, and then a year before its last quarter, but a quarter before the year to date."""
-    return reading.end or "", _title_period(reading.column).months == 12, reading.start or ""
+    return reading.end or "", period_of(reading.column).months == 12, reading.start or ""
 
 
 def _periods_of(reading: Reading) -> tuple[Period, Period]:
     """By its fiscal name, and by its dates."""
-    named = _title_period(reading.column)
+    named = period_of(reading.column)
     return named, period_between(reading.start, reading.end) if reading.end else named

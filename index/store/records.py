@@ -3,16 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from pathlib import PurePosixPath
-from urllib.parse import unquote
 
 from truenib.index.document import Passage
 from truenib.index.fact import Fact, Source
-
-
-def file_stem(uri: str) -> str:
-    """The last part of an address, as words."""
-    return PurePosixPath(unquote(uri).removeprefix("upload:")).stem.replace("_", " ")
 
 
 class StoreError(Exception):

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from truenib.index.language.periods import Period
+from truenib.index.language.attribution import Dating, Origin
+from truenib.index.language.companies import without_legal_form
+from truenib.index.language.periods import NOW
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.role import Role
-from truenib.index.language.statement import Statement, read_open_statement, read_statements
+from truenib.index.language.statement import MOST_FIGURES, Statement, read_open_statement, read_statements
 from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies, Company, Mention
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, mentions_in
 
-_MOST_FIGURES = 40
 _WHOLE_COMPANY = re.compile(r"\b(?:its?|their|our|we|total|consolidated|company|group|firm)\b", re.IGNORECASE)
+_NEAR = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,35 +26,84 @@ class Claim:
     sentence: str  # with a pronoun in place of the company, so that its name is not taken for a qualifier
     statement: Statement
     company: Company | None
-    period: Period
     setting: Setting
     is_open: bool = False  # the figure is still to be written
 
     @property
-    def has_sign(self) -> bool:
-        return bool(self.statement.measure and self.statement.measure.has_sign)
+    def datings(self) -> list[Dating]:
+        """What its period may be, the likeliest first, each with all the periods that it is read within."""
+        headings, discussed = self.setting.periods, self.setting.discussed
+        found = []
+        for origin, periods in self.statement.datings:
+            if periods:
+                # "A year earlier" counts from the paragraph's period, and "last year" from the draft's.
+                leans = discussed and not periods[0].year and periods != (NOW,) and not discussed.is_relative
+                found += [Dating(origin, (*headings, discussed, *periods))] if leans else []
+                found.append(Dating(origin, (*headings, *periods)))
+            else:
+                found += [Dating(Origin.PARAGRAPH, (*headings, discussed))] if discussed else []
+                found += [Dating(Origin.HEADING, headings)] if headings or not discussed else []
+        return found
 
     @property
-    def names(self) -> frozenset[str]:
-        """The terms that name its company."""
-        return _name_terms((*self.company.names, *self.company.tickers)) if self.company else frozenset()
+    def has_sign(self) -> bool:
+        """Accounts print a cost as negative and prose does not, so only some figures' signs mean anything."""
+        statement = self.statement
+        return statement.role is Role.CHANGE or bool(statement.measure and statement.measure.has_sign)
+
+    @property
+    def stranger(self) -> frozenset[str]:
+        """The terms of its subject, if that is neither the writer's firm nor one that the index knows."""
+        company = self.company
+        if company is None or company.documents or company == self.setting.author:
+            return frozenset()
+        return name_terms(company.names) - frozenset(terms_of(self.setting.title))
 
     @property
     def may_be_a_part(self) -> bool:
         """A bare "revenue was" under a segment's heading, or after a sentence on one, may not mean the total."""
         return not self.setting.on_company and not _WHOLE_COMPANY.search(self.sentence)
 
+    @property
+    def naming(self) -> list[str]:
+        """The terms that say what the figure is of."""
+        statement = self.statement
+        near = {term for term, closeness in statement.closeness.items() if closeness > _NEAR}
+        return sorted(near | statement.qualifiers | statement.names)
+
+    @property
+    def wording(self) -> str:
+        """A digest of those, which no other period or scenario changes."""
+        return digest(*self.naming) if self.naming else ""
+
+    @property
+    def subject(self) -> str:
+        """A digest of all that the figure is of, without its digits."""
+        statement = self.statement
+        said = self.naming or [token.word for token in statement.tokens]
+        about = (
+            self.company and self.company.name,
+            statement.role.name,
+            int(statement.scenario),
+            statement.figure.kind,
+        )
+        return digest(*said, *sorted(self.setting.section), about, self.datings[0].periods)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
+
 
 def is_prose(sentence: str) -> bool:
     """A longer sentence, or one with more figures, is data: reading it would be slow, and of no use."""
-    return len(sentence) <= LONGEST_SENTENCE and len(find_figures(sentence)) <= _MOST_FIGURES
+    return len(sentence) <= LONGEST_SENTENCE and len(find_figures(sentence)) <= MOST_FIGURES
 
 
 def read_claims(sentence: str, setting: Setting, companies: Companies) -> list[Claim]:
     mentions = mentions_in(sentence, companies)
     masked = _masked(sentence, mentions)
     return [
-        _claim(masked, statement, setting.subject(sentence, mentions, statement.figure.start), setting)
+        Claim(masked, statement, setting.subject(sentence, mentions, statement.figure.start), setting)
         for statement in read_statements(masked)
     ]
 
@@ -59,22 +111,13 @@ def read_claims(sentence: str, setting: Setting, companies: Companies) -> list[C
 def read_open_claim(lead: str, setting: Setting, companies: Companies) -> Claim:
     mentions = mentions_in(lead, companies)
     masked = _masked(lead, mentions)
-    claim = _claim(masked, read_open_statement(masked), setting.subject(lead, mentions, len(lead)), setting)
+    claim = Claim(masked, read_open_statement(masked), setting.subject(lead, mentions, len(lead)), setting)
     return replace(claim, is_open=True)
 
 
-def resolved_period(statement: Statement, outer: Period) -> Period:
-    """A forecast is not about the period under discussion, and may not be about its year."""
-    if statement.forecast:
-        return statement.period
-    period = statement.period.within(outer)
-    if statement.role is Role.BASE and not statement.period:
-        return Period(years_back=1).within(outer)
-    return period
-
-
-def _claim(sentence: str, statement: Statement, company: Company | None, setting: Setting) -> Claim:
-    return Claim(sentence, statement, company, resolved_period(statement, setting.period), setting)
+@lru_cache(maxsize=256)
+def name_terms(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(terms_of(" ".join(map(without_legal_form, names))))
 
 
 def _masked(sentence: str, mentions: list[Mention]) -> str:
@@ -85,8 +128,3 @@ def _masked(sentence: str, mentions: list[Mention]) -> str:
             stand_in = pronoun.rjust(len(name)) if len(name) >= len(pronoun) else " " * len(name)
             sentence = sentence[: mention.start] + stand_in + sentence[mention.end :]
     return sentence
-
-
-@lru_cache(maxsize=256)
-def _name_terms(names: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(terms_of(" ".join(names)))

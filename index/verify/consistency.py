@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from truenib.index.language.attribution import Origin
 from truenib.index.language.figure import PERCENT, Figure
 from truenib.index.language.formatting import rounded_like, style_of, write
+from truenib.index.language.intervals import Calendar, locate
 from truenib.index.language.measures import find_measures
-from truenib.index.language.periods import Period
 from truenib.index.language.role import Role
+from truenib.index.language.scenario import Scenario
 from truenib.index.language.statement import Statement
 from truenib.index.language.tokens import Kind, tokenize
 from truenib.index.verify.claim import Claim
@@ -33,8 +36,11 @@ def turned_round(claim: Claim, message: str) -> Finding:
     return Finding(start, end, word, Verdict.CONTRADICTED, message, fix=fix.title() if fix and word.istitle() else fix)
 
 
-def check_arithmetic(claims: Sequence[Claim]) -> Iterator[Finding]:
-    """Findings on changes, such as the 10% of "rose 10% from $5 million to $6 million"."""
+def check_arithmetic(claims: Sequence[Claim], found: Mapping[int, Finding]) -> Iterator[Finding]:
+    """Findings on changes, such as the 10% of "rose 10% from $5 million to $6 million".
+
+    `found` is what the sources say of each figure, by where it starts. Their word stands.
+    """
     for run in _runs(claims):
         levels, bases, changes = (
             [c for c in run if c.statement.role is role] for role in (Role.LEVEL, Role.BASE, Role.CHANGE)
@@ -46,30 +52,51 @@ def check_arithmetic(claims: Sequence[Claim]) -> Iterator[Finding]:
             continue
         if before.figure.negative or now.figure.range_end or before.figure.range_end or now.figure.bound:
             continue
+        ends = [
+            found[claim.statement.figure.start] for claim in (*levels, *bases) if claim.statement.figure.start in found
+        ]
+        # A rate is not to blame for a wrong figure beside it.
+        if Verdict.CONTRADICTED in (end.verdict for end in ends) or now.scenario != before.scenario:
+            continue
         sentence, rise = run[0].sentence, now.figure.value - before.figure.value
         words = f"{_text(sentence, before.figure)} to {_text(sentence, now.figure)}"
         turning = next((claim for claim in run if claim.statement.direction), None)
         if turning and turning.statement.direction * rise < 0 and not now.figure.same_size(before.figure):
             yield turned_round(turning, f"From {words} is a {'rise' if rise > 0 else 'fall'}.")
         if len({claim.statement.figure.kind for claim in changes}) == len(changes):
-            yield from filter(None, (_check_change(claim, now.figure, before.figure, words) for claim in changes))
+            for finding in filter(None, (_check_change(claim, now.figure, before.figure, words) for claim in changes)):
+                if (sourced := found.get(finding.start)) and sourced.verdict is Verdict.UNSUPPORTED:
+                    yield from _as_proven(finding, ends)
+
+
+def _as_proven(finding: Finding, ends: list[Finding]) -> Iterator[Finding]:
+    """A change is proven only if both of its ends are. Otherwise any of the three may be the one that is wrong."""
+    if len(ends) == 2 and all(end.verdict is Verdict.SUPPORTED for end in ends):
+        yield replace(finding, facts=tuple(dict.fromkeys(end.facts[0] for end in ends)))
+    elif finding.verdict is Verdict.CONTRADICTED:
+        yield replace(finding, fix=None)
 
 
 def identity(claim: Claim) -> Hashable | None:
     """Equal for two figures that must be equal. None where the draft does not say enough to tell."""
-    statement, period = claim.statement, claim.period
+    statement, (origin, periods) = claim.statement, claim.datings[0]
     figure = statement.figure
-    if not statement.measure or not figure.unit or figure.range_end or statement.forecast or claim.may_be_a_part:
+    if (
+        not statement.measure
+        or not figure.unit
+        or figure.range_end
+        or statement.scenario is not Scenario.ACTUAL
+        or claim.may_be_a_part
+    ):
         return None
-    if statement.role is Role.BASE and not statement.period.year:
+    if statement.role is Role.BASE and origin is not Origin.OWN:
         return None
-    if period == Period(period.year) and period.year:
-        period = Period(period.year, 12)
+    period = tuple(interval[:3] for interval in locate(periods, Calendar())[:1])
     lead = claim.sentence[: figure.start]
     if _SOME_PART.search(lead) or not find_measures(lead):
         return None
     words = frozenset(term for token in tokenize(lead, ()) if token.kind is Kind.CONTENT for term in token.terms)
-    section = claim.setting.section if not statement.period.year else frozenset()
+    section = claim.setting.section if origin is not Origin.OWN else frozenset()
     flags = statement.role is Role.CHANGE, statement.adjusted, statement.per_share
     is_aside = statement.lead[:1] in (("with",), ("including",), (",",), ("(",), ("or",), ("and",))
     if is_aside or (statement.continues and statement.role is Role.LEVEL and statement.lead[:1] != ("to",)):

@@ -1,4 +1,4 @@
-"""What only a natural language inference model can tell: claims without figures, and doubtful matches."""
+"""What only a natural language inference model can tell: whether a claim without a figure holds."""
 
 from __future__ import annotations
 
@@ -6,17 +6,14 @@ import re
 from collections.abc import Callable
 
 from truenib.index.language.attribution import main_period
-from truenib.index.language.formatting import write
+from truenib.index.language.periods import NO_PERIOD
 from truenib.index.language.sentences import sentence_spans
 from truenib.index.language.tokens import Kind, tokenize
 from truenib.index.search.companies import Company
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.timing import reported_period
 from truenib.index.store.records import Hit
-from truenib.index.verify.candidates import Candidate, figure_of
-from truenib.index.verify.claim import Claim
 from truenib.index.verify.finding import Finding, Verdict, quoted
-from truenib.index.verify.matching import Match
 from truenib.index.verify.setting import Setting
 
 Infer = Callable[[str, str], dict[str, float]]  # premise and claim to the probability of each label
@@ -25,29 +22,30 @@ Infer = Callable[[str, str], dict[str, float]]  # premise and claim to the proba
 _SHARED_WORDS = 0.7
 _WORDS_TO_DIFFER = 2  # even in a short sentence
 _SURE = 0.95
-_BEYOND_DOUBT = 0.9
-# How much oftener the model gives each label for the right source than for a wrong one.
-_LIKELIHOOD_RATIOS = {"entailment": 2.0, "neutral": 0.6, "contradiction": 0.2}
 _FEWEST_TERMS = 2
 _POINTERS = frozenset({"a", "an", "the", "this", "these", "it", "its", "we", "our"})
 _HYPOTHETICAL = re.compile(r"\?|\b(?:if|may|might|could|would|whether|unless|should)\b", re.IGNORECASE)
 
 
 def check_wording(
-    sentence: str, company: Company | None, setting: Setting, index: FactIndex, infer: Infer, exclude_uri: str | None
+    sentence: str, company: Company | None, setting: Setting, index: FactIndex, infer: Infer, excluded: frozenset[int]
 ) -> Finding | None:
     """`sentence` has a pronoun in place of the company."""
     terms = _terms(sentence)
     if len(terms) < _FEWEST_TERMS or _HYPOTHETICAL.search(sentence):
         return None
-    period = main_period(sentence).within(setting.period)
+    period = main_period(sentence).within(next(iter(setting.periods[::-1]), NO_PERIOD))
     companies = [company] if company else []
     own_names = _terms(" ".join(company.names)) if company else set()
     names, enough = _names(sentence), max(_FEWEST_TERMS, min(_SHARED_WORDS * len(terms), len(terms) - _WORDS_TO_DIFFER))
     alike: list[tuple[float, str, Hit]] = []
-    for hit in index.search(sentence, 8, companies=companies, exclude_uri=exclude_uri, strict=False):
+    for hit in index.search(sentence, 8, companies=companies, strict=False):
         text = hit.passage.text
-        if hit.passage.is_tabular or (company is None and index.company_of(hit.document)):
+        if (
+            hit.passage.is_tabular
+            or hit.document.id in excluded
+            or (company is None and index.company_of(hit.document))
+        ):
             continue
         for source in (text[start:end] for start, end in sentence_spans(text)):
             theirs = _terms(source)
@@ -67,36 +65,6 @@ def check_wording(
         message = f"The source says otherwise. {quoted(hit.fact)}"
         return Finding(0, len(sentence), sentence, Verdict.CONTRADICTED, message, (hit.fact,))
     return None
-
-
-def second_opinion(claim: Claim, match: Match, infer: Infer) -> float:
-    """The probability of a match, once the model has said whether the claim would follow with the source's figure."""
-    if match.probability > _BEYOND_DOUBT:
-        return match.probability
-    labels = infer(*_premise_and_clause(claim, match.candidate))
-    label = max(labels, key=labels.__getitem__, default="neutral")
-    odds = match.probability / (1 - match.probability) * _LIKELIHOOD_RATIOS[label]
-    return odds / (1 + odds)
-
-
-def _premise_and_clause(claim: Claim, candidate: Candidate) -> tuple[str, str]:
-    sentence, written, figure = claim.sentence, claim.statement.figure, candidate.figure
-    tokens = tokenize(sentence, (written,))
-    phrase = claim.statement.phrase
-    naming = [token.start for token in tokens if token.start < written.start and phrase.intersection(token.terms)]
-    first = naming[-len(phrase) :][0] if naming else written.start
-    breaks = [token for token in tokens if token.kind is Kind.BOUNDARY]
-    start = max((token.end for token in breaks if token.end <= first), default=0)
-    end = min((token.start for token in breaks if token.start >= written.end), default=len(sentence))
-    if candidate.sentence:
-        value = candidate.sentence[figure.start : figure.end]
-        source = candidate.sentence[max(0, figure.start - 220) : figure.end + 120]
-    else:
-        value = write(figure)
-        reading = next(reading for reading in candidate.hit.passage.readings if figure_of(reading) == figure)
-        source = f"{reading.label} was {value} in {reading.column}."
-    clause = " ".join(f"{sentence[start : written.start]}{value}{sentence[written.end : end]}".split())
-    return source, f"{clause.rstrip('.')}."
 
 
 def _wording(sentence: str) -> list[str]:

@@ -6,21 +6,29 @@ import re
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 
 from truenib.index.language.figure import Figure
-from truenib.index.language.formatting import style_of, write
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.role import Role
 from truenib.index.language.tokens import Kind, tokenize
 from truenib.index.verify.claim import Claim, is_prose, read_claims, read_open_claim
 from truenib.index.verify.consistency import check_arithmetic, disagree, identity
 from truenib.index.verify.entailment import Infer, check_wording
-from truenib.index.verify.finding import Finding, Ties, Verdict
+from truenib.index.verify.filings import newer_than
+from truenib.index.verify.finding import Finding, Reason, Ties, Verdict
+from truenib.index.verify.resolution import Expression, Proven
+from truenib.index.verify.resolver import Resolver
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, opening_of, walk
-from truenib.index.verify.tables import as_printed, cell_sentences, is_rule
-from truenib.index.verify.verifier import Verifier
+from truenib.index.verify.tables import DraftCell, cells_of, is_rule
+from truenib.index.verify.verdicts import findings_on, wrong_direction
 
 Pause = Callable[[int], None]  # called with the offset reached before each sentence; may wait, or raise to stop
-_SMALLEST_COUNT = 100  # "3 reasons" needs no source
 _FINISHED = re.compile(r"[.!][\"'”’)\s]*$")
+_MOST_UNREAD = 200  # figures of one sentence that get a row
+_TABLE_SCALES = (1e3, 1e6, 1e9)
+
+Excluded = frozenset[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,76 +38,140 @@ class _Checked:
 
 
 class Review:
-    def __init__(self, verifier: Verifier, infer: Infer, ties: Ties = Ties()) -> None:
-        self._verifier, self._infer = verifier, infer
+    def __init__(self, resolver: Resolver, infer: Infer, ties: Ties) -> None:
+        self._resolver, self._infer, self._ties = resolver, infer, ties
         self._sentence = lru_cache(maxsize=32768)(self._check_sentence)
 
-    def findings(
-        self, text: str, uri: str | None, exclude_uri: str | None, pause: Pause, only_at: int | None = None
-    ) -> list[Finding]:
+    def findings(self, text: str, uri: str | None, pause: Pause, only_at: int | None = None) -> list[Finding]:
         """`text` is prose: markup has been blanked out. With `only_at`, only the sentence at that offset is checked."""
+        sentences = list(walk(text, self._resolver.companies, opening_of(uri, self._resolver.companies)))
+        opening = sentences[min(len(sentences) - 1, 5)][2] if sentences else Setting()
+        excluded = self._resolver.copies.of(text, uri, opening.title, opening.occasion)
         found: dict[int, Finding] = {}
         first_given: dict[Hashable, tuple[int, str, Figure]] = {}
-        for start, sentence, setting in self._sentences(text, uri, only_at):
+        for start, sentence, setting in _prose(text, sentences, only_at):
             pause(start)
-            checked = self._sentence(sentence, setting, exclude_uri)
+            checked = self._sentence(sentence, setting, excluded)
             found |= {start + finding.start: finding.moved(start) for finding in checked.findings}
             for thing, figure in checked.figures:
                 earlier_start, words, earlier = first_given.setdefault(thing, (start, sentence, figure))
                 pair = [found.get(earlier_start + earlier.start), found.get(start + figure.start)]
                 unsettled = all(one and one.verdict is Verdict.UNSUPPORTED for one in pair)
                 if earlier_start != start and unsettled and pair[1] and disagree(earlier, figure):
-                    fix = write(earlier, style_of(figure, sentence))
                     message = f"The draft disagrees with itself. Earlier it says: “{' '.join(words.split())}”"
-                    found[pair[1].start] = replace(pair[1], verdict=Verdict.CONTRADICTED, message=message, fix=fix)
-        return [as_printed(found[start], text) for start in sorted(found)]
+                    found[pair[1].start] = replace(pair[1], reason=Reason.DISPUTED, message=message)
+        for cells, setting in _tables(text, sentences, only_at):
+            found |= {finding.start: finding for finding in self._check_table(cells, setting, excluded, pause)}
+        return [found[start] for start in sorted(found)]
 
-    def _sentences(self, text: str, uri: str | None, only_at: int | None) -> Iterator[tuple[int, str, Setting]]:
-        header = previous = ""
-        companies = self._verifier.companies
-        for start, end, setting in walk(text, companies, opening_of(uri, companies)):
-            sentence = text[start:end].replace("\r", " ").replace("\n", " ")
-            header = "" if not sentence.startswith("|") else previous if is_rule(sentence) else header
-            previous = sentence
-            if len(sentence) > LONGEST_SENTENCE or not (only_at is None or start <= only_at <= end):
-                continue
-            if sentence.startswith("|"):
-                yield from ((start + shift, cell, setting) for cell, shift in cell_sentences(header, sentence))
-            else:
-                yield start, sentence, setting
-
-    def _check_sentence(self, sentence: str, setting: Setting, exclude_uri: str | None) -> _Checked:
+    def _check_sentence(self, sentence: str, setting: Setting, excluded: Excluded) -> _Checked:
         if not is_prose(sentence):
-            return _Checked(())
-        claims = read_claims(sentence, setting, self._verifier.companies)
+            return _Checked(tuple(islice(_unread(sentence), _MOST_UNREAD)))
+        claims = read_claims(sentence, setting, self._resolver.companies)
+        wording = " ".join(sentence.lower().split())
         if not claims:
-            finding = self._check_words(sentence, setting, exclude_uri)
-            return _Checked((replace(finding, key=" ".join(sentence.lower().split())),) if finding else ())
-        found = {finding.start: finding for finding in self._check_figures(claims, exclude_uri)}
-        by_sources = {finding.verdict for finding in found.values()}
-        for finding in check_arithmetic(claims):
-            sourced = found.get(finding.start)
-            # A rate is not to blame for a wrong figure beside it, and a source may know more digits than the draft.
-            if Verdict.CONTRADICTED not in by_sources and (sourced is None or sourced.verdict is Verdict.UNSUPPORTED):
-                found[finding.start] = replace(finding, key=" ".join(sentence.lower().split()))
+            finding = self._check_words(sentence, setting, excluded)
+            return _Checked((replace(finding, key=wording),) if finding else ())
+        found = {finding.start: finding for claim in claims for finding in self._check_figure(claim, excluded)}
+        for finding in check_arithmetic(claims, found):
+            found[finding.start] = replace(finding, key=wording)
         things = [(thing, claim.statement.figure) for claim in claims if (thing := identity(claim))]
         return _Checked(tuple(found.values()), tuple(things))
 
-    def _check_figures(self, claims: list[Claim], exclude_uri: str | None) -> Iterator[Finding]:
-        for claim in claims:
-            statement, figure = claim.statement, claim.statement.figure
-            is_small_count = not figure.unit and figure.value < _SMALLEST_COUNT
-            finding = self._verifier.judge(claim, exclude_uri, self._infer)
-            if not is_small_count or finding.verdict is not Verdict.UNSUPPORTED:
-                words = sorted(term for term, near in statement.closeness.items() if near > 0.75)
-                yield replace(finding, key=f"{figure.value:.12g} {figure.unit} {' '.join(words)}")
+    def _check_figure(self, claim: Claim, excluded: Excluded) -> list[Finding]:
+        resolution = self._resolver.resolve(claim, excluded, self._ties)
+        figure, (own, *others) = claim.statement.figure, findings_on(claim, resolution)
+        is_a_small_count = figure.in_words and not figure.unit and figure.value < 20
+        is_a_marker = claim.sentence[max(figure.start - 1, 0) : figure.end + 1] == f"[{figure.value:g}]"
+        if is_a_marker or (is_a_small_count and own.reason is Reason.MISSING and not own.options):
+            return []  # "two reasons" needs no source
+        is_looked_up = isinstance(resolution, Proven) and resolution.expression is Expression.LOOKUP
+        if own.verdict is Verdict.SUPPORTED and is_looked_up:
+            assert isinstance(resolution, Proven)
+            values = [evidence for series in self._resolver.filings.series(claim) for evidence in series]
+            if resolution.inputs[0].reading.concept and (newer := newer_than(values, resolution.inputs[0])):
+                own = replace(own, message=f"{own.message} A newer period exists: “{newer.hit.passage.text}”")
+        return [own, *others]
 
-    def _check_words(self, sentence: str, setting: Setting, exclude_uri: str | None) -> Finding | None:
+    def _check_table(self, cells: list[DraftCell], setting: Setting, excluded: Excluded, pause: Pause) -> list[Finding]:
+        """A table that states no scale is in the one at which several of its cells agree with the sources."""
+
+        def at_scale(scale: float | None) -> list[tuple[DraftCell, Finding]]:
+            checked = []
+            for cell in cells:
+                pause(cell.start)
+                findings = self._sentence(cell.sentence(scale), setting, excluded).findings
+                own = [one for one in findings if one.start >= len(cell.lead)][: None if cell.is_prose else 1]
+                checked += [(cell, cell.placed(one, scale)) for one in own]
+            return checked
+
+        def tied(checked: list[tuple[DraftCell, Finding]]) -> int:
+            return sum(cell.is_bare and finding.verdict is Verdict.SUPPORTED for cell, finding in checked)
+
+        checked = at_scale(None)
+        if not tied(checked) and any(cell.is_bare and finding.facts for cell, finding in checked):
+            scaled = max(map(at_scale, _TABLE_SCALES), key=tied)
+            if tied(scaled) < 2:
+                return [
+                    _unscaled(finding) if cell.is_bare and _is_far_off(finding) else finding
+                    for cell, finding in checked
+                ]
+            checked = scaled
+        return [finding for _, finding in checked]
+
+    def _check_words(self, sentence: str, setting: Setting, excluded: Excluded) -> Finding | None:
         if not (stop := _FINISHED.search(sentence)):
             return None
-        claim = read_open_claim(f"{sentence[: stop.start()]} by ", setting, self._verifier.companies)
+        claim = read_open_claim(f"{sentence[: stop.start()]} by ", setting, self._resolver.companies)
         masked = claim.sentence[: stop.start()] + stop[0]
         is_plain = not any(token.kind is Kind.CONTENT or token.word == "not" for token in tokenize(masked, ()))
-        if is_plain and claim.statement.direction and (finding := self._verifier.judge_direction(claim)):
-            return finding
-        return check_wording(masked, claim.company, setting, self._verifier.index, self._infer, exclude_uri)
+        if is_plain and claim.statement.direction and claim.statement.role is Role.CHANGE and not claim.may_be_a_part:
+            filed = self._resolver.filings.answers(claim)
+            if filed and all(one.direction == -claim.statement.direction for one in filed):
+                return wrong_direction(claim, filed[0])
+        return check_wording(masked, claim.company, setting, self._resolver.index, self._infer, excluded)
+
+
+Sentences = list[tuple[int, int, Setting]]
+
+
+def _prose(text: str, sentences: Sentences, only_at: int | None) -> Iterator[tuple[int, str, Setting]]:
+    for start, end, setting in sentences:
+        if text[start] != "|" and (only_at is None or start <= only_at <= end):
+            yield start, text[start:end].replace("\r", " ").replace("\n", " "), setting
+
+
+def _tables(text: str, sentences: Sentences, only_at: int | None) -> Iterator[tuple[list[DraftCell], Setting]]:
+    """The cells of each, at offsets within the draft."""
+    cells: list[DraftCell] = []
+    header = previous = introduction = ""
+    table_setting = Setting()
+    for start, end, setting in [*sentences, (len(text), len(text), Setting())]:
+        line = text[start:end][:LONGEST_SENTENCE]
+        if not line.startswith("|"):
+            if cells and (only_at is None or cells[0].start <= only_at < start):
+                yield cells, table_setting
+            cells, header, introduction = [], "", line if len(line) < 200 else ""
+        elif is_rule(line):
+            header, table_setting, cells = previous, setting, [cell for cell in cells if cell.is_prose]
+        else:
+            table_setting = setting
+            cells += (replace(cell, start=start + cell.start) for cell in cells_of(header, line, introduction))
+        previous = line
+
+
+def _unread(sentence: str) -> Iterator[Finding]:
+    message = "This sentence is too long, or has too many figures, to be checked."
+    for figure in find_figures(sentence[: 10 * LONGEST_SENTENCE]):
+        text = sentence[figure.start : figure.end]
+        yield Finding(figure.start, figure.end, text, Verdict.UNSUPPORTED, message, reason=Reason.UNREAD)
+
+
+def _is_far_off(finding: Finding) -> bool:
+    pair = [figure.value for text in (finding.text, finding.fix or "") for figure in find_figures(text)[:1]]
+    return len(pair) == 2 and pair[1] > 100 * pair[0]
+
+
+def _unscaled(finding: Finding) -> Finding:
+    message = f"The table does not say in which scale its numbers are. The source gives {finding.fix}."
+    return replace(finding, verdict=Verdict.UNSUPPORTED, reason=Reason.AMBIGUOUS, message=message, fix=None)

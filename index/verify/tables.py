@@ -1,37 +1,73 @@
-"""Turns the cells of a draft's Markdown table into sentences that can be checked."""
+"""Turns the cells of a draft's Markdown table into claims."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from truenib.index.language.periods import is_period
 from truenib.index.language.quantities import find_figures
+from truenib.index.readers.tables.units import Units, units_in, wording
+from truenib.index.readers.tables.values import SCALE_WORDS, value_of, year_of
 from truenib.index.verify.finding import Finding
 
 _RULE = re.compile(r"[|:\- ]+")
-_SCALE = re.compile("thousand|million|billion", re.IGNORECASE)
-_IN_BRACKETS = re.compile(r"\([^()]*(?:thousand|illion)[^()]*\)")
+
+
+@dataclass(frozen=True, slots=True)
+class DraftCell:
+    """Its labels and its number are put as a sentence, so that they are read as any other claim is."""
+
+    start: int  # in its row
+    text: str
+    lead: str
+    scale: float | None  # by its table, where the number does not carry one
+    is_bare: bool  # nothing says that the number is not in thousands or millions
+    is_prose: bool = False
+
+    def sentence(self, scale: float | None = None) -> str:
+        if self.is_prose:
+            return self.lead + self.text
+        word = SCALE_WORDS.get(self.scale or (scale if self.is_bare else None) or 1)
+        number = f"-{self.text.strip('()')}" if self.text.startswith("(") and self.text.endswith(")") else self.text
+        return f"{self.lead}{number}{f' {word}' if word else ''}."
+
+    def placed(self, finding: Finding, scale: float | None = None) -> Finding:
+        """On the cell as it is printed, with a fix in the table's own scale."""
+        if self.is_prose:
+            return finding.moved(self.start - len(self.lead))
+        scale, fix = self.scale or (scale if self.is_bare else None), finding.fix
+        if fix and (scale or self.is_bare) and (right := next(iter(find_figures(fix)), None)):
+            printed = value_of(self.text)
+            decimals = printed.decimals if printed else 0
+            fix = re.sub(r"\d[\d,.]*", f"{right.value / (scale or 1):,.{decimals}f}", self.text.strip("()-"), count=1)
+            fix = f"({fix})" if right.negative else fix
+        return replace(finding, start=self.start, end=self.start + len(self.text), text=self.text, fix=fix)
 
 
 def is_rule(row: str) -> bool:
     return bool(_RULE.fullmatch(row))
 
 
-def cell_sentences(header: str, row: str) -> Iterator[tuple[str, int]]:
-    """A sentence for each cell with a figure, and what to add to an offset in it to get the offset in the row."""
-    cells = list(re.finditer(r"\|([^|]*)", row))
-    columns = [column.strip() for column in header.split("|")[1:]]
-    for cell, column in zip(cells[1:], columns[1:], strict=False):
-        if any(figure.unit for figure in find_figures(cell[1])):
-            lead = _IN_BRACKETS.sub("", f"{column} {cells[0][1].strip()} was ")
-            scale = _SCALE.search(f"{column} {cells[0][1]} {header}") if cell[1].rstrip()[-1].isdigit() else None
-            yield f"{lead}{cell[1].rstrip()}{f' {scale[0].lower()}' if scale else ''}.", cell.start(1) - len(lead)
-
-
-def as_printed(finding: Finding, text: str) -> Finding:
-    """Takes back the scale that a cell had from its header."""
-    digits, _, scale = finding.text.rpartition(" ")
-    if not _SCALE.fullmatch(scale) or text[finding.start : finding.end].endswith(scale):
-        return finding
-    return replace(finding, end=finding.start + len(digits), fix=finding.fix and finding.fix.removesuffix(f" {scale}"))
+def cells_of(header: str, row: str, introduction: str) -> Iterator[DraftCell]:
+    cells = list(re.finditer(r"\|[\s*_]*([^|]*?)[\s*_]*(?=\||$)", row))
+    columns = [column.strip(" *_") for column in header.split("|")[1:]]
+    columns += [""] * (len(cells) - len(columns))
+    names = [cell[1] for cell in cells if not value_of(cell[1]) or (cell is cells[0] and year_of(cell[1]))]
+    label = " ".join(filter(None, map(wording, names[:2])))
+    table = units_in(columns[0]).over(units_in(introduction)) if columns else Units()
+    for cell, column in zip(cells, columns, strict=False):
+        if (value := value_of(cell[1])) and cell[1] not in names:
+            units = units_in(names[0] if names else "").over(units_in(column)).over(table)
+            is_plain = not (value.percent or value.scale)
+            is_amount = bool(units.currency or value.sign or value.decimals < 2)
+            heading = wording(column)
+            lead = f"{label} in {heading}" if is_period(heading) else f"{label} {heading}"
+            corner = wording(columns[0]) if (names and is_period(names[0])) or is_period(heading) else ""
+            scale = units.scale if is_plain and is_amount else None
+            yield DraftCell(
+                cell.start(1), cell[1], f"{corner} {lead} was ".lstrip(), scale, is_plain and not units.scale
+            )
+        elif cell[1] in names and find_figures(wording(cell[1])) and not is_period(cell[1]):
+            yield DraftCell(cell.start(1), cell[1], "" if cell[1] == names[0] else f"{names[0]}: ", None, False, True)

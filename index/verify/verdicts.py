@@ -1,57 +1,234 @@
-"""Puts a verdict into words, with its sources and its fix."""
+"""Holds a written figure against what was resolved, and puts the verdict into words."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
-from truenib.index.fact import Fact
+from truenib.index.facts.cells import series_of
 from truenib.index.language.figure import Figure
 from truenib.index.language.formatting import rounded_like, style_of, write
+from truenib.index.language.intervals import name_of
 from truenib.index.language.role import Role
-from truenib.index.store.records import Hit
+from truenib.index.language.scenario import Scenario
+from truenib.index.verify.agreement import bears_out, in_other_currency, is_negative, rules_out
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.consistency import turned_round
-from truenib.index.verify.finding import Finding, Verdict, quoted
-from truenib.index.verify.matching import Match
-from truenib.index.verify.rules import bears_out
+from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.finding import Finding, Option, Reason, Verdict, quoted
+from truenib.index.verify.resolution import Ambiguous, Expression, Missing, Proven, Resolution
 
-_SURE_OF_DIRECTION = 0.2  # low, because the opposite word has already counted against the match
-
-
-def confirmed_by_passage(claim: Claim, support: Match, matches: list[Match]) -> Finding:
-    mine, theirs, fact = claim.statement, support.candidate.statement, support.candidate.hit.fact
-    is_sure = support.probability > _SURE_OF_DIRECTION and mine.role is theirs.role is not Role.BASE
-    agreeing = [m.candidate.statement for m in matches if bears_out(m.candidate, mine.figure) and m.probability > 0.05]
-    if is_sure and mine.direction * theirs.direction < 0 and all(s.direction != mine.direction for s in agreeing):
-        return wrong_direction(claim, (support.candidate.hit,))
-    return finding_on(claim, Verdict.SUPPORTED, quoted(fact), (fact,))
+_MENTIONS_SCALE = re.compile(r"thousand|illion|lakh|crore|(?<![\d,.])000|\b(?:k|m|mn|mio|tsd)\b", re.IGNORECASE)
+_SCENARIOS = {Scenario.BUDGET: "budget", Scenario.FORECAST: "forecast", Scenario.TARGET: "target"}
 
 
-def wrong_direction(claim: Claim, hits: tuple[Hit, ...]) -> Finding:
-    facts = tuple(hit.fact for hit in hits)
+def findings_on(claim: Claim, resolution: Resolution) -> list[Finding]:
+    """The figure's own, and then one on "rose" if it fell."""
+    if isinstance(resolution, Proven):
+        return [replace(finding, confirmed=resolution.confirmed) for finding in _against(claim, resolution)]
+    return [_open(claim, resolution)]
+
+
+def wrong_direction(claim: Claim, proven: Proven) -> Finding:
+    facts = tuple(evidence.fact for evidence in proven.inputs)
     went = "fell" if claim.statement.direction > 0 else "rose"
     return replace(turned_round(claim, f"By the source it {went}. {' '.join(map(quoted, facts))}"), facts=facts)
 
 
-def contradicted(
-    claim: Claim, right: Figure, hits: tuple[Hit, ...], other_period: Hit | None = None, is_derived: bool = False
-) -> Finding:
-    written, facts = claim.statement.figure, tuple(hit.fact for hit in hits)
-    right = replace(right, unit=right.unit if right.kind else written.unit)
-    style = style_of(written, claim.sentence)
-    fix = write(rounded_like(right, written) if is_derived and not right.is_money else right, style)
-    if right.negative and (
-        written.negative or (claim.has_sign and not claim.statement.loss and claim.statement.role is not Role.CHANGE)
+def _against(claim: Claim, proven: Proven) -> list[Finding]:
+    statement, source = claim.statement, proven.inputs[0]
+    written, value = statement.figure, proven.value
+    negative = is_negative(claim, source, value)
+    sign = "-" * bool(
+        (negative and not statement.loss)
+        or (statement.role is Role.CHANGE and written.negative and proven.direction < 0)
+    )
+    fix = sign + _as_written(
+        claim, value if proven.expression is Expression.LOOKUP or value.is_money else rounded_like(value, written)
+    )
+    says_a_loss = statement.is_negative and (written.negative or claim.has_sign)
+    other_sign = (
+        negative is not None
+        and value.value
+        and ((negative and not statement.is_negative) or (says_a_loss and not negative))
+    )
+    if not bears_out(value, written):
+        first_reported = source.reading.restated_from
+        if (
+            first_reported is not None
+            and proven.expression is Expression.LOOKUP
+            and written.allows(abs(first_reported))
+        ):
+            return [
+                _finding(
+                    claim,
+                    Verdict.SUPPORTED,
+                    f"This is the figure as first reported. It has since been restated to {fix}.",
+                    proven,
+                    fix,
+                )
+            ]
+        if not rules_out(value, written) or in_other_currency(value, written) or _scale_is_in_doubt(source, written):
+            return [_close(claim, source, fix)]
+        is_fixable = not (
+            (written.bound in ("over", "under") and not written.near)
+            or (value.bound in ("over", "under") and not value.near)
+            or (other_sign and statement.loss)
+        )
+        return [_finding(claim, Verdict.CONTRADICTED, _slip(claim, proven, fix), proven, fix if is_fixable else None)]
+    if in_other_currency(value, written):
+        return [_finding(claim, Verdict.CONTRADICTED, f"The source gives {fix}, in another currency.", proven, fix)]
+    if other_sign:
+        message = f"The source's figure is {'negative' if negative else 'positive'}."
+        return [_finding(claim, Verdict.CONTRADICTED, message, proven)]
+    direction = -1 if statement.role is Role.CHANGE and written.negative else statement.direction
+    if direction * proven.direction < 0 and _compares_periods(claim, proven):
+        if statement.direction_span is None or written.negative:
+            side = "above" if proven.direction > 0 else "below"
+            message = (
+                f"By the source it is {side} the plan."
+                if statement.against_plan
+                else f"By the source it {'rose' if proven.direction > 0 else 'fell'}."
+            )
+            return [_finding(claim, Verdict.CONTRADICTED, message, proven)]
+        word = wrong_direction(claim, proven)
+        if statement.role is Role.CHANGE:
+            return [
+                replace(_finding(claim, Verdict.UNSUPPORTED, "", proven), message=word.message, reason=Reason.DISPUTED),
+                word,
+            ]
+        return [_finding(claim, Verdict.SUPPORTED, "", proven), word]
+    restated = "This value is a restatement." if source.reading.restated_from is not None else ""
+    return [_finding(claim, Verdict.SUPPORTED, restated, proven)]
+
+
+def _scale_is_in_doubt(source: Evidence, written: Figure) -> bool:
+    """The figure is a thousand times a cell whose table speaks of thousands in words that were not understood."""
+    reading = source.reading
+    is_scaled_up = reading.step <= 1 and any(
+        written.allows(abs(reading.value) * scale) for scale in (1e3, 1e5, 1e6, 1e7)
+    )
+    return is_scaled_up and bool(_MENTIONS_SCALE.search(" ".join([*reading.captions, *reading.columns, *reading.rows])))
+
+
+def _compares_periods(claim: Claim, proven: Proven) -> bool:
+    statement, source = claim.statement, proven.inputs[0].reading
+    if statement.role is Role.CHANGE:
+        return statement.against_plan == source.key.against_plan
+    return statement.lead[:1] == ("to",) and (not source.concept or source.key.intervals[0].months == 12)
+
+
+def _slip(claim: Claim, proven: Proven, fix: str) -> str:
+    source, other = proven.inputs[0], proven.look_alike
+    if proven.expression is not Expression.LOOKUP:
+        return f"The sources work out to {fix}."
+    if other is None:
+        return f"The source gives {fix}."
+    meant = _sentence_case(_told_apart(source, other).removesuffix(" figure"))
+    return f"{_written(claim)} is {_told_apart(other, source)}. {meant} is {fix}."
+
+
+def _told_apart(evidence: Evidence, other: Evidence | None) -> str:
+    """ "August's figure", "the budget", "the figure for North": only what differs from the other."""
+    key, theirs = evidence.reading.key, other.reading.key if other else None
+    labels = [
+        label
+        for label in (*evidence.reading.rows, *evidence.reading.columns)
+        if series_of(replace(evidence.reading, rows=(label,), columns=()))
+    ]
+    if other:
+        labels = (
+            [label for label in labels if label not in (*other.reading.rows, *other.reading.columns)]
+            if evidence.series[2:] != other.series[2:]
+            else []
+        )
+    scenario = next((name for one, name in _SCENARIOS.items() if one & key.scenario), "")
+    noun = (
+        "variance"
+        if key.against_plan
+        else scenario or ("actual" if theirs and theirs.scenario != key.scenario else "figure")
+    )
+    period = ""
+    if (
+        key.intervals
+        and not key.intervals[0].is_floating
+        and (not theirs or [i[:3] for i in theirs.intervals[:1]] != [key.intervals[0][:3]])
     ):
-        fix = f"-{fix}"
-    message = f"The {'sources work out to' if is_derived else 'source gives'} {fix}."
-    if other_period:
-        message += f" {claim.sentence[written.start : written.end]} is for {other_period.passage.readings[0].column}."
-    return finding_on(claim, Verdict.CONTRADICTED, " ".join([message, *map(quoted, facts)]), facts, fix)
+        period = name_of(key.intervals[0], key.calendar)
+        if (
+            theirs
+            and theirs.intervals
+            and key.intervals[0].months == 1
+            and key.intervals[0].last // 12 == theirs.intervals[0].last // 12
+        ):
+            period = period.removesuffix(f" {key.intervals[0].last // 12}")
+    if labels or period.startswith("the "):
+        return f"the {noun} for {', '.join(filter(None, [*labels[-2:], period]))}"
+    return f"{period}'s {noun}" if period else f"the {noun}" if noun != "figure" else "another figure"
 
 
-def finding_on(
-    claim: Claim, verdict: Verdict, message: str, facts: tuple[Fact, ...], fix: str | None = None
+def _close(claim: Claim, source: Evidence, fix: str) -> Finding:
+    message = f"The source gives {fix}, which neither proves this nor rules it out."
+    return replace(_open(claim, Ambiguous((source,))), message=message)
+
+
+def _open(claim: Claim, resolution: Ambiguous | Missing) -> Finding:
+    options = tuple(
+        Option(_as_written(claim, one.figure), one.fact, one.cell_id, one.row_id) for one in resolution.options
+    )
+    facts = tuple(dict.fromkeys(option.fact for option in options))
+    if isinstance(resolution, Ambiguous) and resolution.disputed:
+        given = " and ".join(f"{option.text} in {option.fact.source.title}" for option in options)
+        reason, message = Reason.DISPUTED, f"The sources disagree: {given}."
+    elif isinstance(resolution, Ambiguous):
+        reason, message = Reason.AMBIGUOUS, "The words do not settle which figure of the sources is meant."
+    elif resolution.unread:
+        reason, message = Reason.UNREAD, "It may stand in a table whose scale or layout could not be read."
+    else:
+        reason, message = Reason.MISSING, "No source was found for this figure."
+        if other := resolution.look_alike:
+            message += f" {_written(claim)} is {_told_apart(other, None)}, in {other.fact.source.title}."
+    return replace(_finding(claim, Verdict.UNSUPPORTED, message), facts=facts, reason=reason, options=options)
+
+
+def _finding(
+    claim: Claim, verdict: Verdict, message: str, proven: Proven | None = None, fix: str | None = None
 ) -> Finding:
     figure = claim.statement.figure
-    return Finding(figure.start, figure.end, claim.sentence[figure.start : figure.end], verdict, message, facts, fix)
+    facts = tuple(dict.fromkeys(evidence.fact for evidence in proven.inputs)) if proven else ()
+    shown = facts[: 1 if proven and proven.expression is Expression.LOOKUP else None]
+    message = " ".join(filter(None, [message, *map(quoted, shown)]))
+    key = f"{figure.value:.12g} {figure.unit} {' '.join(claim.naming)}"
+    return Finding(
+        figure.start,
+        figure.end,
+        _written(claim),
+        verdict,
+        message,
+        facts,
+        fix,
+        key,
+        subject=claim.subject,
+        wording=claim.wording,
+    )
+
+
+def _written(claim: Claim) -> str:
+    figure = claim.statement.figure
+    return claim.sentence[figure.start : figure.end]
+
+
+def _as_written(claim: Claim, value: Figure) -> str:
+    written = claim.statement.figure
+    style = style_of(written, claim.sentence)
+    if style and not 1e-2 < written.value / (value.value or 1) < 1e2:  # the scale was the mistake
+        style = replace(style, figure=replace(written, value=min(written.value, written.scale * 999)))
+    elif style and written.scale == 1e3:  # "£980k" is put right as "£1,001k"
+        style = replace(style, figure=replace(written, value=max(written.value, 1e6)))
+    elif written.scale == 1 < value.step and not written.value % value.step:  # the draft, too, writes thousands out
+        value = replace(value, step=1, scale=1)
+    return write(replace(value, unit=value.unit if value.kind else written.unit), style)
+
+
+def _sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,4 +1,4 @@
-"""The verifier of a library as it now stands, shared by checking and figure completion."""
+"""The resolver of a library as it now stands, shared by checking and figure completion."""
 
 from __future__ import annotations
 
@@ -6,31 +6,47 @@ import threading
 from functools import cache
 from typing import TYPE_CHECKING
 
+from truenib.model.prepared import Report
 from truenib.server.assistant.library import Library
 
 if TYPE_CHECKING:
     from truenib.index.search.catalog import Catalog
-    from truenib.index.verify.verifier import Verifier
+    from truenib.index.verify.resolver import Resolver
+    from truenib.model.encoders.word_encoder import WordEncoder
 
 
 class Evidence:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lock = threading.Lock()
-        self._current: tuple[Catalog, Verifier] | None = None
+        self._current: tuple[Catalog, Resolver] | None = None
 
-    def for_draft(self, uri: str | None) -> tuple[Verifier, str | None]:
-        """The verifier, and the URI under which the draft is itself a source: it is no evidence for itself."""
-        from truenib.index.verify.verifier import Verifier
+    def resolver(self, report: Report = lambda _: None) -> Resolver:
+        from truenib.index.verify.resolver import Resolver
+        from truenib.index.verify.wording import Segments
 
         with self._lock:
             catalog = self._library.index.catalog
             if self._current is None or self._current[0] is not catalog:
-                self._current = catalog, Verifier(self._library.index)
-            itself = catalog.document_at(uri) if uri else None
-            return self._current[1], itself.uri if itself else None
+                # Its caches hold the sources' words, so they go when the sources change.
+                self._current = catalog, Resolver(self._library.index, Segments(word_encoder(report)))
+            return self._current[1]
 
 
 @cache
 def evidence_of(library: Library) -> Evidence:
     return Evidence(library)
+
+
+_encoders: list[WordEncoder] = []
+_loading = threading.Lock()
+
+
+def word_encoder(report: Report) -> WordEncoder:
+    """One for the process, whatever the library."""
+    from truenib.model.encoders.word_encoder import WordEncoder
+
+    with _loading:
+        if not _encoders:
+            _encoders.append(WordEncoder(report))
+        return _encoders[0]

@@ -10,27 +10,42 @@ from typing import TYPE_CHECKING
 
 from truenib.index.fact import Fact
 from truenib.index.language.cues import Cue, cue_at_end, split_begun_figure
-from truenib.index.language.figure import PERCENT, Figure
+from truenib.index.language.figure import Figure
 from truenib.index.language.formatting import Style, can_be_model, spellings, style_of, write
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.role import Role
-from truenib.index.language.statement import Statement
+from truenib.index.verify.finding import Ties
 from truenib.server.assistant.evidence import evidence_of
 from truenib.server.assistant.library import Library
 from truenib.server.assistant.markup import abridged, prose_of
 
 if TYPE_CHECKING:
-    from truenib.index.verify.verifier import Answer, Verifier
+    from truenib.index.verify.resolver import Resolver
 
 _LOOK_BACK = 3000  # characters; above them, only the headings count
 _CUE_LENGTH = 200
-_BOUNDS = {"over": "more than ", "under": "less than "}
+_BOUNDS = {  # by the side, and whether the bound itself is allowed
+    ("over", False): "more than ",
+    ("over", True): "at least ",
+    ("under", False): "less than ",
+    ("under", True): "up to ",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class SourcedFigure:
     text: str  # to insert at the cursor
     fact: Fact
+
+
+@dataclass(frozen=True, slots=True)
+class _Answer:
+    figure: Figure
+    fact: Fact
+    opening: str  # what must stand before it for the sentence to be true: a minus, or "more than"
+    style: Style | None
+    joint: str
+    high_end: Figure | None  # where the source gives a range
 
 
 def figure_may_follow(before: str) -> bool:
@@ -45,26 +60,25 @@ class FigureCompleter:
         self._evidence = evidence_of(library)
         self._answer = lru_cache(maxsize=64)(_look_up)
 
-    def complete(self, before: str, uri: str | None, expected: bool = False) -> SourcedFigure | None:
+    def complete(
+        self,
+        before: str,
+        uri: str | None,
+        expected: bool = False,
+        ties: Ties = Ties(),  # noqa: B008 (frozen)
+    ) -> SourcedFigure | None:
         """`expected`: the writer asked, or the model foresees a figure, so that a weaker cue will do."""
         if _cue(before) < (Cue.WEAK if expected else Cue.STRONG):
             return None
-        verifier, exclude_uri = self._evidence.for_draft(uri)
-        if verifier.is_empty:
+        resolver = self._evidence.resolver()
+        if resolver.is_empty:
             return None
         lead, begun, space = _lead(before)
-        if not (found := self._answer(lead + space, uri, verifier, exclude_uri)):
+        if not (answer := self._answer(lead + space, uri, resolver, ties)):
             return None
-        context, statement, answer = found
-        opening = _opening(statement, answer.figure, context)
-        if opening is None:
-            return None
-        style = _style(context, answer.figure)
-        ending = f" to {write(answer.high_end, style)}" if answer.high_end else ""
-        if statement.lead[:1] == ("between",):
-            ending = ending.replace(" to ", " and ")
-        for spelling in spellings(answer.figure, style):
-            whole = f"{opening if not begun or opening == '-' else ''}{spelling}{ending}"
+        ending = answer.joint + write(answer.high_end, answer.style) if answer.high_end else ""
+        for spelling in spellings(answer.figure, answer.style):
+            whole = f"{answer.opening if not begun or answer.opening == '-' else ''}{spelling}{ending}"
             if whole.startswith(begun):
                 rest = whole[len(begun) :]
                 return SourcedFigure(space + rest, answer.fact) if rest else None
@@ -87,40 +101,41 @@ def _lead(before: str) -> tuple[str, str, str]:
     return lead, begun, space
 
 
-def _look_up(
-    lead: str, uri: str | None, verifier: Verifier, exclude_uri: str | None
-) -> tuple[str, Statement, Answer] | None:
-    """The lead's prose, what its last sentence asks for, and the answer."""
+def _look_up(lead: str, uri: str | None, resolver: Resolver, ties: Ties) -> _Answer | None:
+    from truenib.index.verify.agreement import is_negative
     from truenib.index.verify.claim import is_prose, read_open_claim
+    from truenib.index.verify.resolution import Expression, Proven
     from truenib.index.verify.setting import opening_of, walk
 
     context = prose_of(lead)
-    last = deque(walk(context, verifier.companies, opening_of(uri, verifier.companies)), maxlen=1)
+    last = deque(walk(context, resolver.companies, opening_of(uri, resolver.companies)), maxlen=1)
     if not last:
         return None
     start, _, setting = last[0]
     if not is_prose(sentence := re.sub(r"\s", " ", context[start:])):
         return None
-    claim = read_open_claim(sentence, setting, verifier.companies)
-    answer = verifier.answer(claim, exclude_uri)
-    return (context, claim.statement, answer) if answer else None
-
-
-def _opening(statement: Statement, figure: Figure, context: str) -> str | None:
-    """What must stand before the figure for the sentence to be true. None if nothing would make it so."""
-    # Accounts print a cost or a payment as negative; prose does not.
-    can_be_negative = (
-        statement.role is Role.CHANGE or figure.unit == PERCENT or (statement.measure and statement.measure.has_sign)
-    )
-    if (
-        figure.negative
-        and can_be_negative
-        and not statement.loss
-        and not (statement.role is Role.CHANGE and statement.direction)
-    ):
-        return "-"
+    claim = read_open_claim(sentence, setting, resolver.companies)
+    proven = resolver.resolve(claim, resolver.copies.of(context, uri, setting.title, setting.occasion), ties)
+    # A filer's "gross margin" may be an amount or a rate, and a change may be either too.
+    if not isinstance(proven, Proven) or proven.expression is not Expression.LOOKUP:
+        return None
+    statement, source = claim.statement, proven.inputs[0]
+    if source.reading.concept and "margin" in " ".join(statement.lead):
+        return None
+    negative = is_negative(claim, source, proven.value)
+    if statement.direction * proven.direction < 0 or (statement.loss and claim.has_sign and negative is False):
+        return None  # no figure would make the sentence true
+    unsaid = proven.direction < 0 and not statement.direction if statement.role is Role.CHANGE else negative
     hedged = re.search(r"(?:than|over|under|least|above|below|about|around|nearly|ly|additional|\ban?) $", context)
-    return "" if hedged else _BOUNDS.get(figure.bound, "")
+    opening = "-" if unsaid and not statement.loss else "" if hedged else _bound(proven.value)
+    others = source.statement.others if source.statement and proven.value.range_end == "low" else ()
+    high_end = next((other for other in others if other.start > proven.value.start), None)
+    joint = " and " if statement.lead[:1] == ("between",) else " to "
+    return _Answer(proven.value, source.fact, opening, _style(context, proven.value), joint, high_end)
+
+
+def _bound(figure: Figure) -> str:
+    return "" if figure.near else _BOUNDS.get((figure.bound, figure.inclusive), "")
 
 
 def _style(context: str, figure: Figure) -> Style | None:

@@ -132,7 +132,8 @@ class GhostText:
         if any(mark.isdigit() for mark in after[:3]):
             return None
         before = self._lookback.before(cursor)
-        figure = await asyncio.to_thread(self._session.figures.complete, before, self._draft.uri, expected)
+        session, uri = self._session, self._draft.uri
+        figure = await asyncio.to_thread(lambda: session.figures.complete(before, uri, expected, session.checker.ties))
         return Suggestion(figure.text, figure.fact) if figure else None
 
     def _in_prose(self, cursor: int) -> bool:

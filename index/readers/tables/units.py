@@ -19,7 +19,7 @@ _SCALE = re.compile(
     rf"""(?:(?<![\d.,])|(?<=[a-z][.,]))(?:
         (?i:\bin\s)(?:(?:{CURRENCY})\s?)?(?P<a>{_LONG})(?i:s)?\b
       | (?:{_SIGN}|\(|^|,\s|_)\s?(?P<b>{_LONG})(?i:s)?(?![a-z])
-      | \b(?P<c>{_LONG})(?i:s\sof\s(?:\S+\s){{0,2}}(?:dollars|euros?|pounds|yen|shares))
+      | \b(?P<c>{_LONG})(?i:s\sof\s(?:\S+\s){{0,2}}(?:{any_of(CURRENCY_NAMES)}|rand|euros|pounds|dollars|shares))
       | {_SIGN}[\s_]?['’]?(?P<d>{_SHORT})\b
       | (?:\(|(?i:\bin\s))(?P<e>bn|mn|mln|MM|M|K)(?=\)|$)
       | (?:\(|^)(?P<h>k)(?=\)|$|\s[a-z]+\))

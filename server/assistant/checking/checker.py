@@ -15,15 +15,15 @@ from truenib.model.prepared import ModelError, Report
 from truenib.model.priority import yield_to_keystrokes
 from truenib.server.assistant.checking.marks import FILE_NAME, Marks, MarkStore
 from truenib.server.assistant.errors import TruenibError
-from truenib.server.assistant.evidence import evidence_of
+from truenib.server.assistant.evidence import evidence_of, word_encoder
 from truenib.server.assistant.inference import infer, prepare_inference
 from truenib.server.assistant.library import Library
 from truenib.server.assistant.lookback import REACH
 from truenib.server.assistant.markup import LONGEST_LINE, abridged, prose_of
 
 if TYPE_CHECKING:
+    from truenib.index.verify.resolver import Resolver
     from truenib.index.verify.review import Review
-    from truenib.index.verify.verifier import Verifier
 
 WITHOUT_NLI = "Claims without figures are not checked."
 Progress = Callable[[int], None]
@@ -38,7 +38,8 @@ class Checker:
 
     @staticmethod
     def prepare(report: Report) -> None:
-        """Fetches the inference model now, so that the first check needs no network. It is loaded when needed."""
+        """Fetches the models now, so that the first check needs no network. That for inference loads when needed."""
+        word_encoder(report)
         try:
             prepare_inference(report)
         except ModelError as error:
@@ -97,6 +98,10 @@ class Checker:
                 for finding in findings:
                     marks.dismiss(finding.key, finding.verdict)
 
+    @property
+    def ties(self) -> Ties:
+        return self._marks.read().ties
+
     def _within(self, text: str, start: int, end: int, uri: str | None) -> list[Finding]:
         """The finding with exactly this span, or else all that touch it."""
         touching = [one for one in self.figures(text, uri) if one.start <= end and start <= one.end]
@@ -108,8 +113,9 @@ class Checker:
             yield_to_keystrokes()
 
         marks, prose = self._marks.read(), prose_of(text)
-        verifier, own_uri = evidence_of(self._library).for_draft(uri)
-        found = self._review(verifier, marks.ties).findings(prose, uri, own_uri, pause, at)
+        found = self._review(evidence_of(self._library).resolver(self._report), marks.ties).findings(
+            prose, uri, pause, at
+        )
         findings = [replace(one, text=text[one.start : one.end], key=one.key or _own_key(prose, one)) for one in found]
         if marks.format_1 and at is None:
             self._migrate(marks, prose, findings, lambda: pause(len(text)))
@@ -123,10 +129,10 @@ class Checker:
             with suppress(OSError), self._marks.changing() as stored:  # in a read-only home they hold all the same
                 carry_over(stored, matches)
 
-    def _new_review(self, verifier: Verifier, ties: Ties) -> Review:
+    def _new_review(self, resolver: Resolver, ties: Ties) -> Review:
         from truenib.index.verify.review import Review
 
-        return Review(verifier, self._infer, ties)
+        return Review(resolver, self._infer, ties)
 
     def _infer(self, premise: str, claim: str) -> dict[str, float]:
         try:

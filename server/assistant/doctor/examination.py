@@ -30,4 +30,5 @@ def examine(
     if engine.state is State.OK:  # or every model would be blamed for it
         yield models.check_decoder(model) if model else models.check_promoted(home)
         yield models.check_embedder()
+        yield models.check_word_encoder()
         yield models.check_inference()

@@ -89,6 +89,17 @@ def check_embedder() -> Diagnosis:
     return _check_model("search model", EMBEDDER, run)
 
 
+def check_word_encoder() -> Diagnosis:
+    from truenib.model.encoders.embedder import EMBEDDER
+    from truenib.model.encoders.word_encoder import WordEncoder
+
+    def run() -> str:
+        WordEncoder(lambda _: None).encode("revenue", [(0, 7)])
+        return f"{EMBEDDER} runs."
+
+    return _check_model("figure model", EMBEDDER, run)
+
+
 def check_inference() -> Diagnosis:
     from truenib.server.assistant.inference import NLI_MODEL, infer
 

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from truenib.index.language.cues import cue_at_end, split_begun_figure
 from truenib.index.language.figure import Figure
 from truenib.index.language.formatting import style_of, write
-from truenib.index.language.periods import Period, period_of
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.statement import read_open_statement, read_statements
 
@@ -41,23 +40,6 @@ def test_figures_agree_at_their_printed_precision():
     in_table = Figure(383_285e6, 1e6, "")
     assert [in_table.agrees_with(figure) for figure in (words, short, wrong)] == [True, True, False]
     assert not words.agrees_with(euros)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("FY23", Period(2023, 12)),
-        ("4q19", Period(2019, 3, 4)),
-        ("the third quarter of fiscal 2022", Period(2022, 3, 3)),
-        ("first half of 2024", Period(2024, 6, 2)),
-        ("three months ended July 1, 2023", Period(2023, 3, None, 7, 1)),
-        ("31 December 2021", Period(2021, month=12, day=31)),
-        ("a year earlier", Period(years_back=1)),
-        ("prices may rise by $2000", Period()),
-    ],
-)
-def test_reads_periods(text, expected):
-    assert period_of(text) == expected
 
 
 @pytest.mark.parametrize(

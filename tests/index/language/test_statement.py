@@ -1,12 +1,16 @@
 import pytest
 
+from truenib.index.language.intervals import Calendar, locate
+from truenib.index.language.scenario import Scenario
 from truenib.index.language.statement import read_statements
 
 
 def described(statement):
-    flags = [name for name in ("forecast", "adjusted", "loss") if getattr(statement, name)]
+    flags = [name for name in ("adjusted", "loss", "against_plan") if getattr(statement, name)]
+    flags[:0] = [scenario.name.lower() for scenario in statement.scenario if scenario is not Scenario.ACTUAL]
+    year = next((one.last // 12 for one in locate(statement.datings[0].periods, Calendar()) if one.has_year), None)
     measure = statement.measure.name if statement.measure else "?"
-    parts = [*flags, *sorted(statement.qualifiers), measure, statement.role.name.lower(), statement.period.year]
+    parts = [*flags, *sorted(statement.qualifiers), measure, statement.role.name.lower(), year]
     return " ".join(map(str, filter(None, parts)))
 
 
@@ -25,6 +29,10 @@ def described(statement):
         ("Revenue and net income were $9 million and $1 million, respectively.", ["revenue level", "net income level"]),
         ("Profit in 2023 and 2022 was $2 million and $1 million.", ["net income level 2023", "net income level 2022"]),
         ("The net loss was $4 million.", ["loss net income level"]),
+        ("Sales were $9 million against a budget of $8 million.", ["revenue level", "budget revenue level"]),
+        ("Sales were $9 million, $1 million ahead of plan.", ["revenue level", "against_plan revenue change"]),
+        ("We had an $8 million target for sales.", ["target revenue level"]),
+        ("The show was seen by 28,500 visitors.", ["? level"]),
         ("Revenue was hurt by a fine of $3 million.", ["? level"]),
         ("Growth in orders resulted in EPS of $1.50.", ["earnings per share level"]),
     ],

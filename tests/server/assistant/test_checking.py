@@ -1,7 +1,7 @@
 import pytest
 
 from support.figures import RELEASE, stocked_library
-from truenib.index.verify.verifier import Verifier
+from truenib.index.verify.resolver import Resolver
 from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.library import Library
 
@@ -37,9 +37,8 @@ def contradictions(checker, text):
         ("Brindlewick's warranty reserve was $9,431 thousand in 2023.", "$9,431 thousand", "$10,267 thousand"),
         ("# Quillmoor\n\n| | 2023 | 2022 |\n|---|---|---|\n| Net income | $377m | $421m |", "$421m", "$412m"),
         ("# Quillmoor\n\n| In millions | 2022 |\n|---|---|\n| Revenue | $6,358 |", "$6,358", "$6,385"),
-        ("Zephyrine's orders rose 10% from $5.0 million to $6.0 million.", "10%", "20%"),
+        ("Zephyrine's orders rose 10% from $5.0 million to $6.0 million.", "10%", None),
         ("Zephyrine's orders rose from $6 million to $5 million.", "rose", "fell"),
-        ("Our revenue in 2023 was $5 million.\n\nOur 2023 sales were $6 million.", "$6 million", "$5 million"),
     ],
 )
 def test_catches(checker, text, wrong, fix):
@@ -62,7 +61,7 @@ def test_catches(checker, text, wrong, fix):
         ("Brindlewick's total warranty reserve in 2022 and 2023 was $19,698 thousand.", ["unsupported"]),
         ("Brindlewick's Q4 2023 revenue was $480.0 million.", ["unsupported"]),
         ("Zephyrine's Q3 2023 revenue was $425.2 million.", ["unsupported"]),
-        ("Orders rose 23% from $5 million to $6 million.", ["supported", "unsupported", "unsupported"]),
+        ("Orders rose 23% from $5 million to $6 million.", ["unsupported"] * 3),
         (
             "```\nRevenue was $1 billion.\n```\nSee `$5` at https://example.com/5%\n\n[^1]: 500 pages",
             [],
@@ -88,17 +87,30 @@ def test_claims_without_figures_go_through_the_nli_model(checker):
 
 def test_a_draft_is_no_evidence_for_itself(checker, home):
     uri = (home / "sources" / "release.md").resolve().as_uri()
-    assert {finding.verdict for finding in checker.check(RELEASE, None)} == {"supported"}
-    assert {finding.verdict for finding in checker.check(RELEASE, uri.replace("release", "%72elease"))} == {
+    excerpt = "# BWK Q3 2023\n\nKettle sales were $120.5 million."
+    assert [finding.verdict for finding in checker.check(excerpt, None)] == ["supported"]
+    assert [finding.verdict for finding in checker.check(excerpt, uri.replace("release", "%72elease"))] == [
         "unsupported"
-    }
+    ]
+    assert {finding.verdict for finding in checker.check(RELEASE, None)} == {"unsupported"}
+
+
+def test_two_values_for_one_thing_are_disputed(checker):
+    _, second = checker.check("Our revenue in 2019 was $5 million.\n\nOur 2019 sales were $6 million.")
+    assert (second.reason, second.fix) == ("disputed", None) and "disagrees with itself" in second.message
+
+
+def test_a_rate_is_proven_by_two_tied_figures(checker):
+    text = "Brindlewick's warranty reserve rose {} from $9,431 thousand in 2022 to $10,267 thousand in 2023."
+    rates = [checker.check(text.format(rate))[0] for rate in ("9%", "19%")]
+    assert [(rate.verdict, rate.fix) for rate in rates] == [("supported", None), ("contradicted", "8.9%")]
 
 
 def test_only_what_changed_is_checked_again(checker, monkeypatch):
     text = "".join(f"Depot {chr(65 + n)} shipped ${n + 10} million.\n\n" for n in range(20))
     checker.check(text, None)
-    judged, judge = [], Verifier.judge
-    monkeypatch.setattr(Verifier, "judge", lambda self, claim, *rest: judged.append(claim) or judge(self, claim, *rest))
+    judged, resolve = [], Resolver.resolve
+    monkeypatch.setattr(Resolver, "resolve", lambda self, one, *rest: judged.append(one) or resolve(self, one, *rest))
     checker.check("Hello there.\n\n" + text.replace("$15 ", "$51 "), None)
     assert [claim.statement.figure.value for claim in judged] == [51e6]
 

@@ -1,0 +1,94 @@
+"""Readings from sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from truenib.index.document import Passage
+from truenib.index.facts.dating import Dates, is_standing
+from truenib.index.facts.key import Key
+from truenib.index.facts.kinds import kind_of, measure_of
+from truenib.index.facts.reading import Reading
+from truenib.index.language.attribution import Origin, main_period
+from truenib.index.language.intervals import Interval, locate
+from truenib.index.language.periods import NO_PERIOD, NOW, Period, period_of
+from truenib.index.language.quantities import find_figures
+from truenib.index.language.role import Role
+from truenib.index.language.scenario import Scenario
+from truenib.index.language.statement import MOST_FIGURES, Statement, read_statements
+from truenib.index.language.tokens import word_class
+
+_REACH = 6  # sentences for which a period stays under discussion
+_LASTING = word_class("lasting")
+UNSCALED = "[scale not stated]"
+
+
+class ProseReader:
+    """Reads a document's sentences in order, for each may lean on those before it."""
+
+    def __init__(self, dates: Dates) -> None:
+        self._dates = dates
+        self._heading, self._under_discussion, self._since = "", NO_PERIOD, 0
+
+    def read(self, passage: Passage) -> tuple[Reading, ...]:
+        self._since += 1
+        if passage.heading != self._heading or self._since > _REACH:
+            self._heading, self._under_discussion = passage.heading, NO_PERIOD
+        figures = find_figures(passage.text)
+        is_row = " | " in passage.text or UNSCALED in passage.text  # of a table that was not understood
+        statements = read_statements(passage.text) if len(figures) <= MOST_FIGURES and not is_row else ()
+        readings = tuple(self._readings(statements))
+        if (
+            period := main_period(passage.text) if statements or len(passage.text) < 160 else None
+        ) and not period.is_relative:
+            self._under_discussion, self._since = period, 0
+        return readings
+
+    def _readings(self, statements: tuple[Statement, ...]) -> Iterator[Reading]:
+        for statement in statements:
+            figure, measure, words = statement.figure, measure_of(statement), statement.own_words
+            intervals = self._intervals(statement)
+            key = Key(
+                intervals,
+                statement.datings[0].origin,
+                self._dates.calendar,
+                self._dates.issued,
+                measure.name if measure else "",
+                bool(statement.qualifiers),
+                kind_of(measure, figure.unit, words, any(interval.point for interval in intervals[:1])),
+                statement.scenario,
+                statement.scenarios,
+                statement.role is Role.CHANGE,
+                statement.role is not Role.CHANGE,
+                statement.against_plan,
+                statement.adjusted,
+                statement.per_share,
+                figure.bound,
+                figure.range_end,
+                is_prose=True,
+            )
+            value = -figure.value if statement.is_negative else figure.value
+            yield Reading(value, figure.step, figure.unit, span=(figure.start, figure.end), key=key)
+
+    def _intervals(self, statement: Statement) -> tuple[Interval, ...]:
+        heading = period_of(self._heading)
+        outer = (self._dates.period, heading if heading != NOW else NO_PERIOD)
+        ahead = Scenario.ACTUAL not in statement.scenario
+        is_lasting = (
+            self._dates.is_standing
+            or is_standing(self._heading)
+            or any(token.word in _LASTING for token in statement.tokens)
+        )
+        found: list[Interval] = []
+        for dating in statement.datings:
+            if dating.periods and not (is_lasting and dating.origin > Origin.OWN):
+                found += locate((*outer, *dating.periods), self._dates.calendar, ahead)
+            elif not is_lasting:
+                found += self._inherited(outer, statement.scenario is Scenario.FORECAST)
+        return tuple(dict.fromkeys(found))[:3]
+
+    def _inherited(self, outer: tuple[Period, ...], is_forecast: bool) -> tuple[Interval, ...]:
+        """A forecast is not for the period that its document reports on."""
+        calendar, carried = self._dates.calendar, self._under_discussion
+        discussed = locate((*outer, carried), calendar, is_forecast)[:1] if carried else ()
+        return discussed if is_forecast else (*discussed, *locate(outer, calendar)[:1])

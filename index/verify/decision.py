@@ -1,0 +1,127 @@
+"""From ranked readings to a proof, or to none. Only here do the written digits count."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from truenib.index.language.figure import Figure
+from truenib.index.language.scenario import Scenario
+from truenib.index.verify.doubts import Doubt
+from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.ranking import Ranked, Ranking
+from truenib.index.verify.resolution import Ambiguous, Missing, Proven, Resolution
+from truenib.index.verify.slips import slip_probability
+from truenib.index.verify.timing import Fit, Timing
+
+MOST_OPTIONS = 3
+# A word that narrows one side and is missing from the other, or says the opposite, leaves no proof.
+_FATAL = Doubt.SIDE | Doubt.NEGATION | Doubt.COMPARISON
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    """Probabilities. bench/fit_ranker.py prints what they cost and gain."""
+
+    support: float = 0.6
+    literal: float = 0.05  # to support a cell whose labels and period are the claim's, word for word
+    tie: float = 0.8  # of the likeliest reading's: within it two fit equally, and the digits may choose
+    contradict: float = 0.87  # that the figure is a slip for the likeliest reading
+    complete: float = 0.965
+    option: float = 0.02
+
+
+def decide(
+    ranking: Ranking,
+    written: Figure | None,
+    limits: Thresholds = Thresholds(),
+    is_slip: Callable[[Ranking, Figure], float] = slip_probability,
+) -> Resolution:
+    """`written` is None for a figure that is still to be typed."""
+    agreeing, look_alike = (ranking.agreeing(written), ranking.look_alike(written)) if written else (None, None)
+    if not ranking.ranked:
+        return Missing(look_alike=look_alike)
+    best = ranking.ranked[0]
+    if rival := _rival(ranking):
+        return Ambiguous((best.evidence, rival.evidence), disputed=True)
+    if agreeing and _leaves_no_doubt(agreeing) and _is_supported(agreeing, ranking, limits):
+        return _proven(agreeing)
+    if agreeing is not best and best.probability > 0.5 and _leaves_no_doubt(best) and _is_dated(best):
+        if written is None and best.probability >= limits.complete:
+            return _proven(best)
+        if written and is_slip(ranking, written) >= limits.contradict:
+            return _proven(best, look_alike or (agreeing.evidence if agreeing else None))
+    likely = [one for one in ranking.ranked if one.probability >= limits.option / (20 if one is agreeing else 1)]
+    options = tuple(one.evidence for one in sorted(likely, key=lambda one: one is not agreeing)[:MOST_OPTIONS])
+    is_there = agreeing in likely or sum(one.probability for one in likely) > 0.25
+    return Ambiguous(options) if is_there else Missing(options, look_alike)
+
+
+def _is_supported(agreeing: Ranked, ranking: Ranking, limits: Thresholds) -> bool:
+    """The digits choose among readings that fit about equally. They never outweigh a better one."""
+    best = ranking.ranked[0].probability
+    tied = [one for one in ranking.ranked if one.probability >= limits.tie * best]
+    is_one_thing = all(one.evidence.series == agreeing.evidence.series and _is_unasked(one) for one in tied)
+    together = sum(one.probability for one in tied) if is_one_thing else agreeing.probability
+    if agreeing not in tied:
+        return False
+    # Many near misses in a long report draw probability from an exact match, without making it less exact.
+    is_exact = _is_literal(agreeing) and not any(_is_literal(one) for one in tied if one is not agreeing)
+    return together >= (limits.literal if is_exact else limits.support)
+
+
+def _is_literal(ranked: Ranked) -> bool:
+    return any(
+        not (one.doubts or one.evidence.reading.span)
+        and isinstance(one.fit, Fit)
+        and one.fit.timing in (Timing.SAME, Timing.CLOSING)
+        and one.fit.is_first_choice
+        for one in ranked.candidates
+    )
+
+
+def _leaves_no_doubt(ranked: Ranked) -> bool:
+    def is_fatal(doubts: Doubt) -> bool:
+        is_another_name = Doubt.MY_NAME in doubts and Doubt.THEIR_NAME in doubts
+        is_a_part = Doubt.THEIR_QUALIFIER in doubts and Doubt.THEIR_NAME in doubts and Doubt.MY_WORD not in doubts
+        is_the_whole = Doubt.MY_QUALIFIER in doubts and Doubt.MY_NAME in doubts and Doubt.THEIR_WORD not in doubts
+        return bool(doubts & _FATAL) or is_another_name or is_a_part or is_the_whole
+
+    return not all(is_fatal(one.doubts) for one in ranked.candidates)
+
+
+def _rival(ranking: Ranking) -> Ranked | None:
+    """Another source's value for the very same thing."""
+    best, *others = ranking.ranked
+    mine = best.evidence
+    for other in others:
+        theirs = other.evidence
+        is_elsewhere = theirs.hit.document is not mine.hit.document
+        if is_elsewhere and other.probability > 0.03 and best.probability > 0.3 and _same_thing(mine, theirs):
+            return other
+    return None
+
+
+def _same_thing(one: Evidence, other: Evidence) -> bool:
+    mine, theirs = one.reading.key, other.reading.key
+    if (mine.intervals[:1], mine.scenario, mine.is_change) != (theirs.intervals[:1], theirs.scenario, theirs.is_change):
+        return False
+    if mine.scenario is Scenario.FORECAST and mine.issued != theirs.issued:  # the later replaces the earlier
+        return False
+    return one.figure.kind == other.figure.kind and one.terms == other.terms
+
+
+def _is_dated(ranked: Ranked) -> bool:
+    """Where the draft names no period, one period of a series is no more meant than another."""
+    candidate = ranked.candidates[0]
+    return not (_is_unasked(ranked) and candidate.evidence.reading.key.in_series)
+
+
+def _is_unasked(ranked: Ranked) -> bool:
+    fit = ranked.candidates[0].fit
+    return isinstance(fit, Fit) and fit.timing is Timing.UNASKED
+
+
+def _proven(ranked: Ranked, look_alike: Evidence | None = None) -> Proven:
+    inputs = tuple(candidate.evidence for candidate in ranked.candidates[:MOST_OPTIONS])
+    return Proven(inputs[0].figure, inputs, look_alike=look_alike)
