@@ -1,6 +1,7 @@
 """Fits ranker.npz and slips.npy in index/verify, and prints what the thresholds of decision.py cost and gain.
 
-python bench/fit_ranker.py --work SCRATCH [--statcan FILE [--claims FILE]] [--tatqa FILE] [--reports FOLDER...] [--save]
+python bench/fit_ranker.py --work SCRATCH [--statcan FILE [--claims FILE]] [--tatqa FILE]
+    [--reports FOLDER... [--drafts FOLDER]] [--save]
 
 One network is fitted for each fold of the organisations and reports, and is scored on the fold that it has not seen.
 The product averages them. Examples are kept in SCRATCH/examples: delete that after any change to the features.
@@ -43,6 +44,7 @@ def gather(args: argparse.Namespace) -> Weights:
     collections = [cases.statistics(args.statcan, args.claims, sources)] if args.statcan else []
     collections += [cases.questions(args.tatqa, sources)] if args.tatqa else []
     collections += [cases.reports(args.reports, sources)] if args.reports else []
+    collections += [cases.summaries(args.drafts, args.reports, sources)] if args.drafts else []
     organisations = list(cases.organisations(sources))
     if not (saved := kept / "projections.npz").exists():
         sample = [one for some in organisations[::16] for one in examples_of(some, args.work / "home", slice(0, 30))]
@@ -74,6 +76,7 @@ def main() -> None:
     parser.add_argument("--claims", type=Path, help='more sentences on those: [line, "… {figure} …", "cell"] a line')
     parser.add_argument("--tatqa", type=Path, help="TAT-QA's contexts, as JSON lines")
     parser.add_argument("--reports", type=Path, nargs="+", help="folders of company reports, as text")
+    parser.add_argument("--drafts", type=Path, help="a folder of marked drafts on those reports")
     parser.add_argument("--save", action="store_true", help="replace the product's weights")
     args = parser.parse_args()
     gc.disable()  # it would only walk the examples, again and again

@@ -47,7 +47,7 @@ def build(organisation: Path, folder: Path) -> list[Case]:
     for name, text in zip(parts[::2], parts[1::2], strict=True):
         file = folder / name.strip().replace("/", "-")
         if file.name == "draft":
-            cases += _cases(text.strip())
+            cases += cases_of(text.strip())
         elif file.suffix in _WRITERS:
             _WRITERS[file.suffix](text).save(file)
         else:
@@ -55,7 +55,7 @@ def build(organisation: Path, folder: Path) -> list[Case]:
     return cases
 
 
-def _cases(draft: str) -> list[Case]:
+def cases_of(draft: str) -> list[Case]:
     cases, chance = [], random.Random(draft)
 
     def neighbour(mark: re.Match[str]) -> str:

@@ -13,11 +13,12 @@ from pathlib import Path
 
 import openpyxl
 from openpyxl.styles import Alignment
-from organisation_files import ORGANISATIONS, Case, build
+from organisation_files import ORGANISATIONS, Case, build, cases_of
 
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.sentences import sentence_spans
 
+_LONGEST_REPORT = 40_000  # characters
 _REFERENCE = re.compile(r" ?\((?:see )?(?:Table|Chart)[^)]*\)|Note\b ?|(?<=[\d%])E\b")
 
 
@@ -109,7 +110,7 @@ def reports(folders: list[Path], work: Path) -> Collection:
     folder, cases, chance = work / "reports", [], random.Random(0)
     folder.mkdir(parents=True, exist_ok=True)
     for path in sorted(path for one in folders for path in one.glob("*.txt")):
-        text = path.read_text("utf-8")[:40_000]
+        text = path.read_text("utf-8")[:_LONGEST_REPORT]
         (folder / path.name).write_text(text, "utf-8")
         sentences = [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
         figures = [
@@ -142,6 +143,18 @@ def reports(folders: list[Path], work: Path) -> Collection:
                 )
                 cases.append(Labelled(case, path.stem.partition("_")[0], path.name, hidden=sentence * hides))
     return Collection("reports", folder, cases, one_file_at_a_time=True)
+
+
+def summaries(drafts: Path, folders: list[Path], work: Path) -> Collection:
+    """Drafts on real reports. Each is named as its report is, and marked as those of bench/organisations are."""
+    folder, cases = work / "summaries", []
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in sorted(path for one in folders for path in one.glob("*.txt")):
+        if (draft := drafts / f"{path.stem}.md").exists():
+            (folder / path.name).write_text(path.read_text("utf-8")[:_LONGEST_REPORT], "utf-8")
+            group = path.stem.partition("_")[0]
+            cases += (Labelled(case, group, path.name) for case in cases_of(draft.read_text("utf-8").strip()))
+    return Collection("summaries", folder, cases, one_file_at_a_time=True)
 
 
 def questions(tatqa: Path, work: Path) -> Collection:

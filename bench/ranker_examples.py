@@ -129,7 +129,7 @@ def _examples(genre, labelled: Labelled, comparer, library, excluded, everything
     variants = [(claim, kind, None)]
     if opened and chance.random() < 0.4:
         variants.append((opened, kind, None))
-    if gold and chance.random() < {"office": 0.08, "calls": 0.4, "statistics": 0.2}.get(genre, 0.2):
+    if gold and chance.random() < {"office": 0.08, "calls": 0.25, "statistics": 0.2}.get(genre, 0.2):
         variants.append(
             (opened if opened and chance.random() < 0.3 else claim, "withheld", _withholding(gold, right, chance))
         )

@@ -15,7 +15,7 @@ from truenib.index.facts.reading import Reading
 from truenib.index.language.attribution import Origin
 from truenib.index.language.intervals import Interval, locate
 from truenib.index.language.measures import EARNINGS_PER_SHARE, Measure
-from truenib.index.language.periods import NOW, Period, find_periods, is_period, join, period_of
+from truenib.index.language.periods import NO_PERIOD, NOW, Period, find_periods, is_period, join, period_of
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.role import AGAINST_PLAN, CHANGES
 from truenib.index.language.scenario import NO_SCENARIO, Scenario, scenario_named
@@ -25,6 +25,7 @@ _LONGEST_LIST = 40  # rows; a longer table whose labels repeat, or that has a da
 _UNTELLING = frozenset({"net", "diluted", "expense", "expenses", "loss", "common", "actual"})
 _VERSUS = frozenset({"vs", "v", "versus"})
 _SCENARIO_SUFFIX = re.compile(r"(?<=\d\d) ?\(?([BEF])\)?$")
+_FORMER = re.compile(r"(?:prev(?:ious)?|prior)\b(?:\.? \w+)?\W*$", re.IGNORECASE)
 _COMPARED_WITH = re.compile(r"\b(?:from|since|on|over|vs?\.?|versus) (?:the )?$", re.IGNORECASE)
 
 
@@ -39,7 +40,8 @@ def keys_of_table(readings: list[Reading], dates: Dates, name: str) -> list[Key]
     for reading in readings:
         rows = tuple(filter(is_period, reading.rows)) if is_export else reading.rows
         if (place := (rows, reading.columns, reading.captions, reading.unit)) not in known:
-            known[place] = _key(replace(reading, rows=rows), dates, scenario, len(labels) < 3 * _LONGEST_LIST)
+            dated = _dates_of_quarter(dates, readings) if any(map(_is_some_quarter, reading.columns)) else dates
+            known[place] = _key(replace(reading, rows=rows), dated, scenario, len(labels) < 3 * _LONGEST_LIST)
     keys = [
         known[tuple(filter(is_period, r.rows)) if is_export else r.rows, r.columns, r.captions, r.unit]
         for r in readings
@@ -48,6 +50,21 @@ def keys_of_table(readings: list[Reading], dates: Dates, name: str) -> list[Key]
         as_record = {id(key): replace(key, is_record=True) for key in known.values()}
         return [as_record[id(key)] for key in keys]
     return _in_series(readings, _as_spans(keys))
+
+
+def _is_some_quarter(label: str) -> bool:
+    period = period_of(label)
+    return period.months == 3 and not (period.quarter or period.month or period.year)
+
+
+def _dates_of_quarter(dates: Dates, readings: list[Reading]) -> Dates:
+    """In a file that names only its year, "Qtr" is that of the months beside it, and otherwise unknown."""
+    if not dates.period.year or dates.period.month or dates.period.quarter:
+        return dates
+    named = (period_of(label) for reading in readings[:_LONGEST_LIST] for label in reading.columns)
+    months = [period for period in named if period.month]
+    last = locate((dates.period, months[-1]), dates.calendar)[0].last if months else None
+    return replace(dates, period=Period(last // 12, 1, month=last % 12 + 1) if last else NO_PERIOD)
 
 
 def _key(reading: Reading, dates: Dates, scenario: Scenario, is_short: bool) -> Key:
@@ -138,6 +155,8 @@ def _intervals(
         if (period := period_of(caption)) and period != NOW and not any(f.unit for f in find_figures(caption))
     ]
     dated = [period for period in captions if period.year or period.month or period.quarter]
+    spelled_out = {period.months for period in dated if period.year and period.month}
+    dated = [period for period in dated if period.month or period.months not in spelled_out]  # "H1" beside its months
     # The most exact caption wins: "Q3 2026" over a file's "2026", and a sheet's own year over the file's.
     outer = (dates.period, *_ordered(dated)) if dated else (dates.period,)
     outer += tuple(period for period in captions if period.to_date and period not in dated)
@@ -167,6 +186,8 @@ def _heading_periods(labels: tuple[str, ...], is_change: bool) -> tuple[Period, 
     """A header may spread one period over its rows. "2023 vs 2022" and "Change on 2022" are changes in 2023."""
     periods: list[Period] = []
     for label in labels:
+        if not is_change and _FORMER.match(label) and not find_periods(label):
+            periods.append(Period(previous=True))
         for mention in find_periods(label):
             period = mention.period
             if is_change and (period.is_relative or _COMPARED_WITH.search(label, 0, mention.start)):

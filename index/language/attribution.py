@@ -80,7 +80,7 @@ def datings_of(tokens: list[Token], places: list[int], roles: Sequence[Role]) ->
 
 def paired_lists(tokens: list[Token], kind: Kind, places: list[int]) -> Iterator[tuple[list[int], list[int]]]:
     """The places of each list of figures, after those of the nearest list of as many periods or measures."""
-    lists = _runs(tokens, [place for place, token in enumerate(tokens) if token.kind is kind])
+    lists = _runs(tokens, [place for place, token in enumerate(tokens) if token.kind is kind and token.period != NOW])
     for figures in _runs(tokens, places) if lists else ():
         fitting = [run for run in lists if len(run) == len(figures) and (kind is Kind.PERIOD or run[0] < figures[0])]
         if fitting:
@@ -169,7 +169,8 @@ def _is_compared(tokens: list[Token], place: int) -> bool:
 
 def _trailing(tokens: list[Token], place: int, role: Role) -> int | None:
     """The period straight after a figure, as in "$5 million of revenue in 2023"."""
-    for later in range(place + 1, min(place + _LONGEST_TRAIL, len(tokens))):
+    first = _past_per_share(tokens, place)
+    for later in range(first, min(first - 1 + _LONGEST_TRAIL, len(tokens))):
         token = tokens[later]
         if token.kind is Kind.PERIOD:
             is_base = _is_compared(tokens, later) or (role is Role.CHANGE and tokens[later - 1].word == "over")
@@ -183,6 +184,15 @@ def _trailing(tokens: list[Token], place: int, role: Role) -> int | None:
         ):
             break
     return None
+
+
+def _past_per_share(tokens: list[Token], place: int) -> int:
+    """Both figures of "$5 million, or $0.10 a share, for 2020" are for 2020."""
+    shape = ["share" if token.kind is Kind.PER_SHARE else token.word for token in tokens[place + 1 : place + 7]]
+    for aside in ([",", "or", "#", "share", ","], ["share", ","]):
+        if shape[: len(aside)] == aside and shape[len(aside) :][:1] in (["for"], ["in"], ["@"]):
+            return place + 1 + len(aside)
+    return place + 1
 
 
 def _listed(tokens: list[Token], places: list[int]) -> dict[int, Period]:

@@ -222,6 +222,8 @@ def _relative(period: Period, year: Interval, around: Interval, calendar: Calend
     if period.months in (3, 6):
         last = calendar.closing(now, period.months)
         part = Interval(last - period.months + 1, last).shifted(-back - 3 * period.quarters_back)
+        if around.months == 12 and period.quarters_back == 1:  # in a year's report, "the last quarter" is its fourth
+            return [part.shifted(3)]
         if last == now or period.quarters_back:
             return [part, part.shifted(3)] if ahead and not period.is_relative else [part]
         return [part.shifted(-period.months), part] if now - part.first < period.months / 3 and not back else [part]

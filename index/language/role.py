@@ -11,7 +11,7 @@ from truenib.index.language.tokens import COMPARING, Kind, Token, word_class
 DIRECTIONS = {Kind.UP: 1, Kind.DOWN: -1}
 CHANGES, DIFFERENCES, AGAINST_PLAN = map(word_class, ("changes", "differences", "against_plan"))
 _ABOVE, _BELOW = word_class("above"), word_class("below")
-_CHANGING = word_class("changing")
+_CHANGING, _PLANS = word_class("changing"), word_class("plans")
 _AGENTS = frozenset({"driven", "offset", "supported", "helped", "followed", "led", "caused", "seen", "used"})
 _EQUALS = frozenset({"is", "was", "are", "were", "totaled", "totalled", "amounted"})
 _BEFORE_A_SUBJECT = frozenset({"the", "a", "an", "its", "our", "their", "percentage", "percent", "net", "total"})
@@ -54,7 +54,8 @@ def role_of(
 
 def is_against_plan(clause: list[Token], right: list[Token]) -> bool:
     """Of a change: it is from a budget or a target, and not from an earlier period."""
-    return any(token.word in AGAINST_PLAN for token in clause + right) or has(clause[-4:] + right, Kind.PLAN)
+    is_named = any(token.word in _PLANS for token in clause[-4:]) or has(right, Kind.PLAN)  # not "we expect 5% more"
+    return is_named or any(token.word in AGAINST_PLAN for token in clause + right)
 
 
 def speaks_of_change(tokens: Iterable[Token]) -> bool:

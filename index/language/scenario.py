@@ -19,6 +19,7 @@ class Scenario(IntFlag):
 
 
 NO_SCENARIO = Scenario(0)
+_PLANNED = Scenario.BUDGET | Scenario.TARGET
 
 
 def _table(name: str) -> dict[str, Scenario]:
@@ -33,9 +34,8 @@ _ASSERTED, _HINTED = _table("scenarios"), _table("hints")
 _BEATING = word_class("differences") | {"than", "against", "versus", "vs", "on", "within", "line", "beat", "beating"}
 _BEATING |= {"exceeded", "exceeding", "missed", "missing", "met", "meeting", "of", "to", "topped", "outside"}
 _LINKS = frozenset({"of", "was", "is", "for", "at", "were", "had", "called", "set"})
-_PAST = frozenset(
-    {"was", "were", "spent", "came", "reached", "took", "stood", "delivered", "achieved", "reported", "ran", "cost"}
-)
+_PAST = frozenset({"was", "were", "spent", "came", "reached", "took", "stood", "delivered", "achieved", "reported"})
+_PAST |= {"ran", "cost", "got"}
 
 
 def scenario_named(words: Iterable[str]) -> Scenario:
@@ -57,7 +57,9 @@ def scenario_of(
         return after, after
     if said := _named_before(clause, len(clause)):
         is_a_name = any(token.word in ("plan", "plans", "guide") for token in clause)  # "the Team plan costs"
-        return said, said | (Scenario.ACTUAL | Scenario.FORECAST) * is_a_name
+        words = {token.word for token in clause}
+        looks_back = "expected" in words and not words & {"is", "are", "to"}  # "we had expected" may be the budget
+        return said, said | (Scenario.ACTUAL | Scenario.FORECAST) * is_a_name | _PLANNED * looks_back
     before = _named_before(earlier, len(earlier) - len(clause)) if not _PAST & {t.word for t in clause} else NO_SCENARIO
     if inherited or before is Scenario.FORECAST:
         said = inherited or before

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import dropwhile
 
 from truenib.index.language.attribution import Dating, datings_of, paired_lists
 from truenib.index.language.figure import PERCENT, Figure
@@ -25,7 +26,7 @@ from truenib.index.language.role import (
 )
 from truenib.index.language.scenario import NO_SCENARIO, Scenario, scenario_named, scenario_of
 from truenib.index.language.subject import is_figure_of, names_in, qualifiers_of
-from truenib.index.language.tokens import HEDGES, Kind, Token, tokenize, word_class
+from truenib.index.language.tokens import CONTRASTS, HEDGES, Kind, Token, tokenize, word_class
 
 MOST_FIGURES = 40  # a sentence with more is data: reading it would be slow, and of no use
 FAR = 0.15  # the closeness of a word that belongs to no figure of the sentence
@@ -198,7 +199,8 @@ def _read_one(
     figure = tokens[place].figure
     assert figure
     clause = _last_clause(left)
-    names_itself = not clause and bool(left) and left[-1].word == "and" and any(token.terms for token in right[:3])
+    follows_and = [token.word for token in left if token.word not in HEDGES][-1:] == ["and"]
+    names_itself = follows_and and any(token.terms for token in right[:3])
     has_no_subject = not names_itself and not any(token.terms for token in clause)
     continues = before is not None and has_no_subject
     named = next((t for t in reversed(clause) if t.measure), None) or next((t for t in right[:4] if t.measure), None)
@@ -221,6 +223,8 @@ def _read_one(
     own = [*clause, *right[:4]]
     measure = named.measure if named else inherited.measure if inherited else None
     lead = tuple(token.word for token in tokens[max(0, place - 8) : place][::-1] if token.word not in _HEDGES)
+    if figure.bound and lead[:1] == ("than",):  # "more than" is part of the figure, and compares it with nothing
+        lead = tuple(dropwhile(lambda word: word in ("no", "not"), lead[2:]))
     leads_on = any(token.word == "to" for token in tokens[place + 1 : place + 7])
     compares = speaks_of_change(tokens) or (
         lead[:1] == ("from",)
@@ -230,19 +234,22 @@ def _read_one(
         )
     )
     role = role_of(lead, clause, right, inherited.role if inherited else None, compares)
-    if role is Role.LEVEL and is_about_a_change(left):
+    if role is Role.LEVEL and (is_about_a_change(left) or _leads_to_an_amount(tokens[place : place + 3])):
         role = Role.CHANGE
     per_share = has(own, Kind.PER_SHARE) or bool(named and "share" in named.word.split()[1:]) or (
         measure is EARNINGS_PER_SHARE or bool(inherited and inherited.per_share)
     )  # fmt: skip
     is_in_cents = figure.is_money and figure.step < 0.05 and figure.value < 100
     per_share |= is_in_cents and bool(measure and measure.name in _PER_SHARE_TOO)
-    if per_share and inherited and not named and figure.is_money and figure.value >= 1e4:
-        per_share, measure = False, NET_INCOME if measure is EARNINGS_PER_SHARE else measure
+    if per_share and figure.value >= 1e4 and (figure.step >= 1e3 or (inherited and not named)):
+        is_income = measure is EARNINGS_PER_SHARE and figure.is_money and not named  # else a count of shares, perhaps
+        per_share, measure = False, NET_INCOME if is_income else None if measure is EARNINGS_PER_SHARE else measure
     elif per_share and (measure is NET_INCOME or not (measure or inherited or any(token.terms for token in own))):
         measure = EARNINGS_PER_SHARE
     turn = next((t for t in [*clause[::-1], *right[:3]] if t.kind in DIRECTIONS), None)
     adjusted, names = is_adjusted(left, right), names_in(sentence, left)
+    if adjusted is None and named and before and _opens_with_exclusion(tokens, place):
+        adjusted = True
     qualifiers = qualifiers_of(named, left, right) | names if named else frozenset()
     against_plan = role is Role.CHANGE and is_against_plan(clause, right) and not has(clause, *DIRECTIONS)
     is_planned = inherited and Scenario.ACTUAL not in inherited.scenario and role is not Role.BASE
@@ -294,6 +301,19 @@ def _read_one(
         tokens=tuple(tokens),
         own=range(place - len(clause), place + len(right) + 1),
     )
+
+
+def _leads_to_an_amount(tokens: list[Token]) -> bool:
+    """ "5% to $0.92", whatever the verb."""
+    rate, joint, amount = (*tokens, None, None)[:3]
+    is_a_rate = rate and rate.figure and rate.figure.unit == PERCENT
+    return bool(is_a_rate and joint and joint.word == "to" and amount and amount.figure and amount.figure.is_money)
+
+
+def _opens_with_exclusion(tokens: list[Token], place: int) -> bool:
+    """ "Excluding a charge of $5, profit was"."""
+    words = [token.word for token in tokens[:place]]
+    return words[0] in ("excluding", "adjusting") and "," in words and CONTRASTS.isdisjoint(words)
 
 
 def _last_clause(left: list[Token]) -> list[Token]:

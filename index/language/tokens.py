@@ -35,8 +35,8 @@ def word_class(name: str) -> frozenset[str]:
 
 _KINDS = {word: Kind[kind] for kind, words in word_lists("clauses")["kinds"].items() for word in words.split()}
 _WORD = re.compile(
-    r"(?:per|an?)(?:[- ](?:diluted|basic|common|ordinary|fully|adjusted))*[- ]share\b|non[- ]gaap|year-(?:over|on)-year"
-    r"|u\.s\b|[^\W\d_][\w&]*(?:['’]s\b)?|[,;:()—–•]|(?<= )-(?= )",
+    r"(?:per|an?|for each)(?:[- ](?:diluted|basic|common|ordinary|fully|adjusted))*[- ]share\b"
+    r"|non[- ]gaap|year-(?:over|on)-year|u\.s\b|[^\W\d_][\w&]*(?:['’]s\b)?|[,;:()—–•]|(?<= )-(?= )",
     re.IGNORECASE,
 )
 _NAMING_YEAR = re.compile(r"(?<=Act of )|(?<=otes due )|\d{4} (?:[A-Z]\w+ ){0,3}(?:Plan|Notes|Program|Act|Facility)\b")

@@ -40,6 +40,7 @@ class Constraints:
         self.periods = Periods(claim, calendar, kind_of(self.measure, statement.figure.unit, statement.own_words))
         name = next((t.word for t in statement.tokens if t.measure and t.measure is statement.measure), "")
         self._is_vague = by_any_name or (name in _VAGUE and not statement.per_share)
+        self._is_per_share = statement.per_share and statement.role is not Role.CHANGE
         self._may_be_change = speaks_of_change(statement.tokens) or any(t.word in DIFFERENCES for t in statement.tokens)
         looks_back = any(token.word in _PAST for token in statement.tokens) or statement.is_past
         self._scenarios = statement.scenarios | (NO_SCENARIO if looks_back else _under_discussion(claim.setting))
@@ -47,6 +48,8 @@ class Constraints:
 
     def check(self, reading: Reading) -> Fit | Conflict:
         """The reading must outlive this object."""
+        if self._is_per_share and reading.step >= 1e3:  # no amount a share is given in thousands
+            return Conflict.BASIS
         if (place := (id(reading.key), reading.unit)) not in self._known:
             conflict = self._conflict(reading.key, reading.unit)
             self._known[place] = conflict or self.periods.fit(reading.key) or Conflict.PERIOD

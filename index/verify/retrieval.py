@@ -167,7 +167,8 @@ class Retriever:
         """Files that name no company are the writer's own, and so is the one firm that their papers name."""
         about = self._catalog.companies.of(document)
         if company:
-            return about == company or (about is None and company in self._own_firms)
+            is_theirs = company in self._own_firms or "".join(name_words(company.name)) in _squashed_name(document.uri)
+            return about == company or (about is None and is_theirs)
         is_another_firms = author and about and name_words(author.name)[:1] != name_words(about.name)[:1]
         return about is None or (about in self._own_firms and not is_another_firms and not self.is_filed(document))
 
@@ -193,6 +194,12 @@ class Retriever:
 @lru_cache(maxsize=1 << 16)
 def _name_terms(name: str) -> frozenset[str]:
     return frozenset(terms_of(name))
+
+
+@lru_cache(maxsize=1 << 16)
+def _squashed_name(uri: str) -> tuple[str, ...]:
+    """A file's name often runs a company's words together: "bestbuy_2019"."""
+    return tuple(file_stem(uri).lower().split()[:1])
 
 
 def _best(ids: NDArray[np.int64], scores: NDArray[np.float64], count: int) -> list[int]:
