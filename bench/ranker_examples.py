@@ -47,6 +47,7 @@ class Example:
     arrays: dict[str, np.ndarray]
     gold: np.ndarray  # over the candidates
     lost: str = ""  # why a stated figure's source is not among them
+    is_plain: bool = False
 
     @property
     def is_absent(self) -> bool:
@@ -149,6 +150,8 @@ def _examples(genre, labelled: Labelled, comparer, library, excluded, everything
         ]
         lost = _why_lost(one, gold, comparison.found, comparer) if kind == "stated" and not any(is_gold) else ""
         alike = [e for e in comparison.found if any(f and bears_out(e, f) for f in (right, slip))][:12]
+        likely = {candidate.evidence.series for candidate in comparison.candidates[:3]} if one.is_open else ()
+        alike += [e for e in comparison.found if likely and not e.reading.span and e.series in likely]
         arrays = {name: array.astype(np.float16) for name, array in comparison.arrays.items()}
         yield Example(
             genre,
@@ -163,6 +166,7 @@ def _examples(genre, labelled: Labelled, comparer, library, excluded, everything
             arrays,
             np.array(is_gold, bool),
             lost,
+            one.is_plain,
         )
 
 

@@ -26,7 +26,8 @@ _NOISY = ("questions", "reports")  # their labels are too often wrong to calibra
 
 
 def rankings(examples: Sequence[Example], probabilities: Sequence[np.ndarray]) -> list[Ranking]:
-    return [ranking_of(e.candidates, p.tolist(), e.look_alikes) for e, p in zip(examples, probabilities, strict=True)]
+    pairs = zip(examples, probabilities, strict=True)
+    return [ranking_of(e.candidates, p.tolist(), e.look_alikes, e.is_plain) for e, p in pairs]
 
 
 def fit_slips(examples: Sequence[Example], ranked: Sequence[Ranking]) -> np.ndarray:

@@ -83,9 +83,8 @@ def _key(reading: Reading, dates: Dates, scenario: Scenario, is_short: bool) -> 
     )
     said = Scenario.ACTUAL if against_plan else named or scenario
     intervals, origin = _intervals(reading, dates, said, is_change, is_short)
-    if (
-        (words[:1] == ["opening"] or heading[:1] == ["opening"]) and intervals and not intervals[0].point
-    ):  # the period before's closing balance
+    is_opening = any(label.lower().startswith("opening") for label in (*reading.rows[-1:], *reading.columns[:1]))
+    if is_opening and intervals and not intervals[0].point:  # the period before's closing balance
         intervals = (Interval(intervals[0].first - 1, intervals[0].first - 1, point=True),)
     measure, narrowed = _measure(reading)
     tokens = [token for label in labels for token in _tokens(label)]

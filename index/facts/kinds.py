@@ -17,9 +17,9 @@ def kind_of(measure: Measure | None, unit: str, words: Iterable[str], at_a_momen
     """ "" where the words do not tell."""
     if unit in (PERCENT, POINTS, TIMES):
         return "ratio"
-    if measure:
-        return measure.kind
     said = {part for word in words for part in word.split()}
+    if measure:  # "new ARR" and "people who joined" are what flows into a balance
+        return "flow" if measure.kind == "balance" and said & {"new", "joined", "left"} else measure.kind
     if said & _FLOWS:
         return "flow"
     return "balance" if at_a_moment or said & _BALANCES else ""

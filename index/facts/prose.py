@@ -89,7 +89,7 @@ class ProseReader:
         ahead = Scenario.ACTUAL not in statement.scenario
         is_lasting = (
             self._dates.is_standing
-            or is_standing(self._heading)
+            or (is_standing(self._heading) and heading.months not in (1, 3, 6))
             or any(token.word in _LASTING for token in statement.tokens)
         )
         found: list[Interval] = []

@@ -90,6 +90,9 @@ def paired_lists(tokens: list[Token], kind: Kind, places: list[int]) -> Iterator
 def _own(tokens: list[Token], mentions: list[int], after: int, place: int, trailing: int | None, role: Role) -> Period:
     """The period after the figure, or else the last between it and the figure before."""
     left = [p for p in mentions if after < p < place]
+    years_back = next((tokens[p].period.years_back for p in left if not _is_compared(tokens, p)), 0)
+    if trailing is not None and years_back and tokens[trailing].period == Period(months=3):
+        return Period(months=3, years_back=years_back)  # "last year we sold 500 in the same quarter"
     if trailing is not None and not (left and tokens[trailing].period in (NOW, Period(months=12), Period(months=1))):
         return tokens[trailing].period
     for mention in sorted(left, key=lambda p: (tokens[p].period == NOW, -p)):

@@ -13,6 +13,7 @@ from truenib.index.language.periods import NOW
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.role import Role
 from truenib.index.language.statement import MOST_FIGURES, Statement, read_open_statement, read_statements
+from truenib.index.language.tokens import Kind
 from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies, Company, Mention
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, mentions_in
@@ -50,6 +51,14 @@ class Claim:
         """Accounts print a cost as negative and prose does not, so only some figures' signs mean anything."""
         statement = self.statement
         return statement.role is Role.CHANGE or bool(statement.measure and statement.measure.has_sign)
+
+    @property
+    def is_plain(self) -> bool:
+        """One clause with one figure, so that there is no doubt which words belong to it."""
+        statement = self.statement
+        before = (token for token in statement.tokens if token.start < statement.figure.start)
+        joints = (one.word for one in before if one.kind is Kind.BOUNDARY)
+        return not statement.others and all(word in ",:-–—•()" for word in joints)
 
     @property
     def stranger(self) -> frozenset[str]:

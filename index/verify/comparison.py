@@ -12,7 +12,7 @@ from truenib.index.verify import features
 from truenib.index.verify.anchors import Anchors
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.constraints import Constraints
-from truenib.index.verify.doubts import Doubt, Doubts
+from truenib.index.verify.doubts import WEIGHED, Doubts
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.retrieval import Retriever, Scope
 from truenib.index.verify.shortlist import Candidate, labels_of, shortlist
@@ -61,7 +61,7 @@ class Comparer:
         rows_of = {segment: range(end - len(segment.words), end) for segment, end in zip(theirs, ends, strict=True)}
         their_rows = self._rows(theirs, scope)
         channels = similarity.channels([word for segment in theirs for word in segment.words])
-        doubts, totals = Doubts(claim, mine), features.Totals(found)
+        doubts, totals = Doubts(claim, mine, [one.evidence for one in candidates]), features.Totals(found)
         general, best = features.claim_features(claim, constraints), max(one.overlap for one in candidates)
         membership, pairs = np.zeros((len(candidates), ends[-1]), np.float32), []
         for nth, segments in enumerate(members):
@@ -78,8 +78,8 @@ class Comparer:
                     *totals.features(evidence),
                     *anchors.features(evidence),
                     *self._surroundings.of(evidence).features,
-                    *(doubt in candidate.doubts for doubt in Doubt),
-                    not candidate.doubts,
+                    *(doubt in candidate.doubts for doubt in WEIGHED),
+                    not any(doubt in candidate.doubts for doubt in WEIGHED),
                     named_alike(evidence),
                     candidate.overlap,
                     best - candidate.overlap,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 from truenib.index.facts.key import Key
@@ -15,11 +15,12 @@ from truenib.index.language.role import DIFFERENCES, Role, speaks_of_change
 from truenib.index.language.scenario import NO_SCENARIO, Scenario, scenario_named
 from truenib.index.language.statement import read_statements
 from truenib.index.language.tokens import tokenize, word_class
+from truenib.index.language.words import WORD
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.setting import Setting
 from truenib.index.verify.timing import Fit, Periods
 
-_VAGUE, _PAST = word_class("vague_measures"), word_class("past")
+_VAGUE, _PAST, _OTHER_ACCOUNTS = map(word_class, ("vague_measures", "past", "other_accounts"))
 _COMPARING = frozenset({"against", "v", "vs", "versus"})
 
 
@@ -44,12 +45,16 @@ class Constraints:
         self._may_be_change = speaks_of_change(statement.tokens) or any(t.word in DIFFERENCES for t in statement.tokens)
         looks_back = any(token.word in _PAST for token in statement.tokens) or statement.is_past
         self._scenarios = statement.scenarios | (NO_SCENARIO if looks_back else _under_discussion(claim.setting))
+        around = [claim.sentence, *claim.setting.previous, *(heading for _, heading in claim.setting.headings)]
+        self._accounts = _other_accounts(" ".join(around))
         self._known: dict[tuple[int, str], Fit | Conflict] = {}
 
     def check(self, reading: Reading) -> Fit | Conflict:
         """The reading must outlive this object."""
         if self._is_per_share and reading.step >= 1e3:  # no amount a share is given in thousands
             return Conflict.BASIS
+        if reading.key.measure and reading.captions and not _other_accounts(reading.captions[-1]) <= self._accounts:
+            return Conflict.MEASURE
         if (place := (id(reading.key), reading.unit)) not in self._known:
             conflict = self._conflict(reading.key, reading.unit)
             self._known[place] = conflict or self.periods.fit(reading.key) or Conflict.PERIOD
@@ -105,6 +110,11 @@ class Constraints:
         if says_from_what and statement.against_plan != key.against_plan:
             return False
         return bool(self._scenarios & key.scenarios)
+
+
+@lru_cache(maxsize=4096)
+def _other_accounts(text: str) -> frozenset[str]:
+    return frozenset(word.rstrip("s") for word in _OTHER_ACCOUNTS.intersection(WORD.findall(text.lower())))
 
 
 def _under_discussion(setting: Setting) -> Scenario:

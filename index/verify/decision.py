@@ -5,29 +5,39 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from truenib.index.language.attribution import Origin
 from truenib.index.language.figure import Figure
 from truenib.index.language.scenario import Scenario
 from truenib.index.verify.doubts import Doubt
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.ranking import Ranked, Ranking
 from truenib.index.verify.resolution import Ambiguous, Missing, Proven, Resolution
+from truenib.index.verify.shortlist import Candidate
 from truenib.index.verify.slips import slip_probability
 from truenib.index.verify.timing import Fit, Timing
 
 MOST_OPTIONS = 3
 # A word that narrows one side and is missing from the other, or says the opposite, leaves no proof.
-_FATAL = Doubt.SIDE | Doubt.NEGATION | Doubt.COMPARISON
+_FATAL = Doubt.SIDE | Doubt.NEGATION | Doubt.COMPARISON | Doubt.AVERAGE | Doubt.PART
+_UNACCOUNTED = Doubt.MY_NAME | Doubt.MY_QUALIFIER | Doubt.MY_WORD
+_NARROWER = Doubt.THEIR_NAME | Doubt.THEIR_QUALIFIER | Doubt.TOPIC
 
 
 @dataclass(frozen=True, slots=True)
 class Thresholds:
     """Probabilities. bench/fit_ranker.py prints what they cost and gain."""
 
-    support: float = 0.6
-    literal: float = 0.05  # to support a cell whose labels and period are the claim's, word for word
+    support: float = 0.65
+    loose: float = 0.8  # to support a reading whose period fits only loosely
+    unrivalled: float = 0.3  # or one that accounts for all the claim's words, and has no rival
+    named: float = 0.05  # or a known measure that is the claim's, word for word
     tie: float = 0.8  # of the likeliest reading's: within it two fit equally, and the digits may choose
     contradict: float = 0.87  # that the figure is a slip for the likeliest reading
     complete: float = 0.965
+    # For a plain sentence that is a reading's labels word for word, where nothing else comes close:
+    plain_contradict: float = 0.8
+    plain_complete: float = 0.87
+    plain_named: float = 0.6  # either, for a known measure whose period both sides state
     option: float = 0.02
 
 
@@ -46,10 +56,11 @@ def decide(
         return Ambiguous((best.evidence, rival.evidence), disputed=True)
     if agreeing and _leaves_no_doubt(agreeing) and _is_supported(agreeing, ranking, limits):
         return _proven(agreeing)
-    if agreeing is not best and best.probability > 0.5 and _leaves_no_doubt(best) and _is_dated(best):
-        if written is None and best.probability >= limits.complete:
+    if agreeing is not best and best.probability > 0.5 and _leaves_no_doubt(best, Doubt.WHOLE) and _is_dated(best):
+        is_looked_up = _is_looked_up(ranking, limits.plain_contradict if written else limits.plain_complete, limits)
+        if written is None and (is_looked_up or best.probability >= limits.complete) and not _may_turn(ranking):
             return _proven(best)
-        if written and is_slip(ranking, written) >= limits.contradict:
+        if written and (is_looked_up or is_slip(ranking, written) >= limits.contradict):
             return _proven(best, look_alike or (agreeing.evidence if agreeing else None))
     likely = [one for one in ranking.ranked if one.probability >= limits.option / (20 if one is agreeing else 1)]
     options = tuple(one.evidence for one in sorted(likely, key=lambda one: one is not agreeing)[:MOST_OPTIONS])
@@ -65,29 +76,52 @@ def _is_supported(agreeing: Ranked, ranking: Ranking, limits: Thresholds) -> boo
     together = sum(one.probability for one in tied) if is_one_thing else agreeing.probability
     if agreeing not in tied:
         return False
+    fit = _fit(agreeing.candidates[0])
+    if together >= (limits.loose if fit.is_loose else limits.support):
+        return True
     # Many near misses in a long report draw probability from an exact match, without making it less exact.
-    is_exact = _is_literal(agreeing) and not any(_is_literal(one) for one in tied if one is not agreeing)
-    return together >= (limits.literal if is_exact else limits.support)
+    exact = [one for one in agreeing.candidates if _fit(one).is_exact and not one.doubts & _UNACCOUNTED]
+    if not exact or any(one.probability > best / 4 for one in ranking.ranked if one is not agreeing):
+        return False
+    is_named = any(one.evidence.reading.key.measure and not one.doubts & _NARROWER for one in exact)
+    return together >= (limits.named if is_named else limits.unrivalled)
 
 
-def _is_literal(ranked: Ranked) -> bool:
-    return any(
-        not (one.doubts or one.evidence.reading.span)
-        and isinstance(one.fit, Fit)
-        and one.fit.timing in (Timing.SAME, Timing.CLOSING)
-        and one.fit.is_first_choice
-        for one in ranked.candidates
-    )
+def _is_looked_up(ranking: Ranking, least: float, limits: Thresholds) -> bool:
+    best, *others = ranking.ranked
+    if not ranking.is_plain or any(one.probability > best.probability / 8 for one in others):
+        return False
+    exact = [(one.evidence.reading.key, _fit(one)) for one in best.candidates if not one.doubts and _fit(one).is_exact]
+    is_named = any(key.measure and max(key.origin, fit.origin) <= Origin.SENTENCE for key, fit in exact)
+    return bool(exact) and best.probability >= (limits.plain_named if is_named else least)
 
 
-def _leaves_no_doubt(ranked: Ranked) -> bool:
+def _may_turn(ranking: Ranking) -> bool:
+    """ "Wages were" may go on "£9k over budget", and "earnings per share were" may go on "$2, excluding items"."""
+    best = ranking.ranked[0]
+    evidence, key = best.evidence, best.evidence.reading.key
+    if key.is_prose:
+        siblings = (other.reading.key for other in ranking.ruled_out)
+        is_bare = key.per_share and not key.adjusted
+        return is_bare and any(one.adjusted and one.per_share and one.intervals == key.intervals for one in siblings)
+    scenarios = (other.reading.key.scenario for other in ranking.ruled_out if other.series == evidence.series)
+    is_unsaid = key.scenario is Scenario.ACTUAL and _fit(best.candidates[0]).origin > Origin.SENTENCE
+    return is_unsaid and any(Scenario.ACTUAL not in scenario for scenario in scenarios)
+
+
+def _fit(candidate: Candidate) -> Fit:
+    assert isinstance(candidate.fit, Fit)  # the others are never ranked
+    return candidate.fit
+
+
+def _leaves_no_doubt(ranked: Ranked, also: Doubt = Doubt(0)) -> bool:  # noqa: B008 (immutable)
     def is_fatal(doubts: Doubt) -> bool:
         is_another_name = Doubt.MY_NAME in doubts and Doubt.THEIR_NAME in doubts
         is_a_part = Doubt.THEIR_QUALIFIER in doubts and Doubt.THEIR_NAME in doubts and Doubt.MY_WORD not in doubts
         is_the_whole = Doubt.MY_QUALIFIER in doubts and Doubt.MY_NAME in doubts and Doubt.THEIR_WORD not in doubts
-        return bool(doubts & _FATAL) or is_another_name or is_a_part or is_the_whole
+        return bool(doubts & (_FATAL | also)) or is_another_name or is_a_part or is_the_whole
 
-    return not all(is_fatal(one.doubts) for one in ranked.candidates)
+    return not all(is_fatal(one.doubts) or _fit(one).is_outdated for one in ranked.candidates)
 
 
 def _rival(ranking: Ranking) -> Ranked | None:
@@ -118,8 +152,7 @@ def _is_dated(ranked: Ranked) -> bool:
 
 
 def _is_unasked(ranked: Ranked) -> bool:
-    fit = ranked.candidates[0].fit
-    return isinstance(fit, Fit) and fit.timing is Timing.UNASKED
+    return _fit(ranked.candidates[0]).timing is Timing.UNASKED
 
 
 def _proven(ranked: Ranked, look_alike: Evidence | None = None) -> Proven:

@@ -28,6 +28,7 @@ class Ranked:
 class Ranking:
     ranked: Sequence[Ranked]
     ruled_out: Sequence[Evidence]  # the same things in other periods or scenarios, and the likeliest other misfits
+    is_plain: bool  # the claim is one clause with one figure
 
     def agreeing(self, written: Figure) -> Ranked | None:
         return next((one for one in self.ranked if bears_out(one.evidence.figure, written)), None)
@@ -41,7 +42,9 @@ class Ranking:
         )
 
 
-def ranking_of(candidates: Sequence[Candidate], probabilities: Sequence[float], found: Sequence[Evidence]) -> Ranking:
+def ranking_of(
+    candidates: Sequence[Candidate], probabilities: Sequence[float], found: Sequence[Evidence], is_plain: bool
+) -> Ranking:
     groups: list[list[tuple[Candidate, float]]] = []
     for candidate, probability in sorted(zip(candidates, probabilities, strict=True), key=lambda pair: -pair[1]):
         if isinstance(candidate.fit, Fit):
@@ -55,9 +58,8 @@ def ranking_of(candidates: Sequence[Candidate], probabilities: Sequence[float], 
         if p > 0.1 or (not isinstance(candidate.fit, Fit) and candidate.overlap > 0.3)
     ]
     series = {evidence.series[2:] for evidence in likely}
-    return Ranking(
-        ranked, [e for e in found if e not in kept and (e in likely or (not e.reading.span and e.series[2:] in series))]
-    )
+    ruled_out = [e for e in found if e not in kept and (e in likely or (not e.reading.span and e.series[2:] in series))]
+    return Ranking(ranked, ruled_out, is_plain)
 
 
 def _ranked(group: list[tuple[Candidate, float]]) -> Ranked:

@@ -28,7 +28,7 @@ from truenib.index.verify.timing import Fit, Timing
 from truenib.index.verify.wording import Segments
 
 _LONGEST_TIED_SOURCE = 5000  # passages
-_TO_OVERRULE_A_FILING = Thresholds(support=0.7, literal=0.7)
+_TO_OVERRULE_A_FILING = Thresholds(support=0.7, unrivalled=0.7, named=0.7)
 
 
 class Resolver:
@@ -70,7 +70,7 @@ class Resolver:
     def _ranking(self, claim: Claim, excluded: frozenset[int]) -> Ranking:
         comparison = self._comparer.compare(claim, excluded)
         chances = probabilities(comparison.arrays).tolist() if comparison.candidates else []
-        return ranking_of(comparison.candidates, chances, comparison.found)
+        return ranking_of(comparison.candidates, chances, comparison.found, claim.is_plain)
 
     def _filed_look_alike(self, claim: Claim) -> Evidence | None:
         """The same measure in another period."""

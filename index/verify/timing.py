@@ -41,6 +41,15 @@ class Fit:
     origin: Origin = Origin.HEADING  # of the claim's period
     is_first_choice: bool = True  # of the claim's possible periods
     is_its_first: bool = True  # of the reading's
+    is_outdated: bool = False  # an earlier paper says so, and the claim's sentence does not look back to its period
+
+    @property
+    def is_exact(self) -> bool:
+        return self.timing in (Timing.SAME, Timing.CLOSING) and self.is_first_choice and self.is_its_first
+
+    @property
+    def is_loose(self) -> bool:
+        return self.timing in (Timing.SHORTER, Timing.RECENT) or not self.is_its_first
 
 
 class Periods:
@@ -66,8 +75,9 @@ class Periods:
             return Fit(Timing.UNDATED, asked[0][0]) if self._still_holds(key, asked) else None
         shift = self._calendar_for(key).end_of(0) - key.calendar.end_of(0)
         given = [interval.shifted(shift) if interval.by_name else interval for interval in key.intervals]
+        is_earlier = self._is_in_an_earlier_paper(key)
         fits = [
-            Fit(timing, origin, not nth, not mth)
+            Fit(timing, origin, not nth, not mth, is_earlier and (origin >= Origin.PARAGRAPH or self._says == NOW))
             for nth, (origin, mine) in enumerate(asked)
             for mth, theirs in enumerate(given)
             if (timing := self._timing(origin, mine, theirs, key))
@@ -92,6 +102,11 @@ class Periods:
 
     def _occasion(self, key: Key) -> Interval | None:
         return next(iter(locate(self._claim.setting.periods[:1], key.calendar)), None)
+
+    def _is_in_an_earlier_paper(self, key: Key) -> bool:
+        issued, now = key.issued, self._occasion(key)
+        is_earlier = issued and now and issued.has_year and now.has_year and issued.last < now.last
+        return bool(is_earlier) and key.is_prose and Scenario.ACTUAL in key.scenario
 
     def _still_holds(self, key: Key, asked: list[tuple[Origin, Interval]]) -> bool:
         """A policy holds from its date on. Guidance holds only until the next is given."""

@@ -14,7 +14,7 @@ from truenib.index.readers.tables.values import FOOTNOTE, SCALES
 _LONG = r"(?i:thousand|million|billion|trillion|lakh|crore)"
 _SHORT = r"(?i:bn|mln|mio|mil|mm|mn|[kmb])"
 _ZEROS = r"(?:['’]{0,2}000['’]?s?|[x×]\s?1[,. ]?000)"
-_SIGN = rf"(?:{CURRENCY}|\bR(?=\s?['’]?000|\s?m\b|\s[mb]illion)|(?<=_)(?i:{any_of(CODES)})(?![a-z]))"
+_SIGN = rf"(?:{CURRENCY}|\bR(?=\s?['’]?000|\s?m\b|\s(?:[mb]illion|thousand))|(?<=_)(?i:{any_of(CODES)})(?![a-z]))"
 _SCALE = re.compile(
     rf"""(?:(?<![\d.,])|(?<=[a-z][.,]))(?:
         (?i:\bin\s)(?:(?:{CURRENCY})\s?)?(?P<a>{_LONG})(?i:s)?\b

@@ -103,7 +103,7 @@ def test_two_values_for_one_thing_are_disputed(checker):
 def test_a_rate_is_proven_by_two_tied_figures(checker):
     text = "Brindlewick's warranty reserve rose {} from $9,431 thousand in 2022 to $10,267 thousand in 2023."
     rates = [checker.check(text.format(rate))[0] for rate in ("9%", "19%")]
-    assert [(rate.verdict, rate.fix) for rate in rates] == [("supported", None), ("contradicted", "8.9%")]
+    assert [(rate.verdict, rate.fix) for rate in rates] == [("supported", None), ("contradicted", "9%")]
 
 
 def test_only_what_changed_is_checked_again(checker, monkeypatch):
