@@ -58,7 +58,8 @@ class Claim:
         statement = self.statement
         before = (token for token in statement.tokens if token.start < statement.figure.start)
         joints = (one.word for one in before if one.kind is Kind.BOUNDARY)
-        return not statement.others and all(word in ",:-–—•()" for word in joints)
+        is_a_part = statement.tokens[0].word == "of"  # "Of those offers, 5"
+        return not (statement.others or is_a_part) and all(word in ",:-–—•()" for word in joints)
 
     @property
     def stranger(self) -> frozenset[str]:

@@ -20,6 +20,7 @@ MOST_OPTIONS = 3
 # A word that narrows one side and is missing from the other, or says the opposite, leaves no proof.
 _FATAL = Doubt.SIDE | Doubt.NEGATION | Doubt.COMPARISON | Doubt.AVERAGE | Doubt.PART
 _UNACCOUNTED = Doubt.MY_NAME | Doubt.MY_QUALIFIER | Doubt.MY_WORD
+_OTHER_LABEL = Doubt.THEIR_NAME | Doubt.THEIR_QUALIFIER | Doubt.THEIR_WORD
 _NARROWER = Doubt.THEIR_NAME | Doubt.THEIR_QUALIFIER | Doubt.TOPIC
 
 
@@ -28,15 +29,17 @@ class Thresholds:
     """Probabilities. bench/fit_ranker.py prints what they cost and gain."""
 
     support: float = 0.65
-    loose: float = 0.8  # to support a reading whose period fits only loosely
+    loose: float = 0.8  # to support a reading whose period fits only loosely, or that has a rival
+    rival: float = 0.2
     unrivalled: float = 0.3  # or one that accounts for all the claim's words, and has no rival
     named: float = 0.05  # or a known measure that is the claim's, word for word
     tie: float = 0.8  # of the likeliest reading's: within it two fit equally, and the digits may choose
-    contradict: float = 0.87  # that the figure is a slip for the likeliest reading
+    contradict: float = 0.88  # that the figure is a slip for the likeliest reading
+    sentence: float = 0.8  # and, if that stands in a sentence, that it is meant
     complete: float = 0.965
     # For a plain sentence that is a reading's labels word for word, where nothing else comes close:
     plain_contradict: float = 0.8
-    plain_complete: float = 0.87
+    plain_complete: float = 0.85
     plain_named: float = 0.6  # either, for a known measure whose period both sides state
     option: float = 0.02
 
@@ -58,9 +61,10 @@ def decide(
         return _proven(agreeing)
     if agreeing is not best and best.probability > 0.5 and _leaves_no_doubt(best, Doubt.WHOLE) and _is_dated(best):
         is_looked_up = _is_looked_up(ranking, limits.plain_contradict if written else limits.plain_complete, limits)
-        if written is None and (is_looked_up or best.probability >= limits.complete) and not _may_turn(ranking):
+        if written is None and (is_looked_up or best.probability >= limits.complete) and not _may_turn(ranking, limits):
             return _proven(best)
-        if written and (is_looked_up or is_slip(ranking, written) >= limits.contradict):
+        is_likely = best.probability >= limits.sentence or not best.evidence.reading.span
+        if written and (is_looked_up or (is_likely and is_slip(ranking, written) >= limits.contradict)):
             return _proven(best, look_alike or (agreeing.evidence if agreeing else None))
     likely = [one for one in ranking.ranked if one.probability >= limits.option / (20 if one is agreeing else 1)]
     options = tuple(one.evidence for one in sorted(likely, key=lambda one: one is not agreeing)[:MOST_OPTIONS])
@@ -77,13 +81,16 @@ def _is_supported(agreeing: Ranked, ranking: Ranking, limits: Thresholds) -> boo
     if agreeing not in tied:
         return False
     fit = _fit(agreeing.candidates[0])
-    if together >= (limits.loose if fit.is_loose else limits.support):
+    rivals = [one for one in ranking.ranked if one is not agreeing and not (is_one_thing and one in tied)]
+    is_contested = any(one.probability > limits.rival for one in rivals)
+    if together >= (limits.loose if fit.is_loose or is_contested else limits.support):
         return True
     # Many near misses in a long report draw probability from an exact match, without making it less exact.
     exact = [one for one in agreeing.candidates if _fit(one).is_exact and not one.doubts & _UNACCOUNTED]
-    if not exact or any(one.probability > best / 4 for one in ranking.ranked if one is not agreeing):
-        return False
     is_named = any(one.evidence.reading.key.measure and not one.doubts & _NARROWER for one in exact)
+    close = (one for one in rivals if one.probability > best / 4)
+    if not exact or any(not (is_named and one.candidates[0].doubts & _OTHER_LABEL) for one in close):
+        return False
     return together >= (limits.named if is_named else limits.unrivalled)
 
 
@@ -91,22 +98,34 @@ def _is_looked_up(ranking: Ranking, least: float, limits: Thresholds) -> bool:
     best, *others = ranking.ranked
     if not ranking.is_plain or any(one.probability > best.probability / 8 for one in others):
         return False
-    exact = [(one.evidence.reading.key, _fit(one)) for one in best.candidates if not one.doubts and _fit(one).is_exact]
+    exact = [(one.evidence.reading.key, _fit(one)) for one in best.candidates if _is_word_for_word(one)]
     is_named = any(key.measure and max(key.origin, fit.origin) <= Origin.SENTENCE for key, fit in exact)
     return bool(exact) and best.probability >= (limits.plain_named if is_named else least)
 
 
-def _may_turn(ranking: Ranking) -> bool:
-    """ "Wages were" may go on "£9k over budget", and "earnings per share were" may go on "$2, excluding items"."""
+def _is_word_for_word(candidate: Candidate) -> bool:
+    statement, fit = candidate.evidence.statement, _fit(candidate)
+    if statement and sum(other.start < statement.figure.start for other in statement.others) > 1:
+        return False  # so far into a sentence, its subject is in doubt
+    if statement and not candidate.evidence.reading.key.intervals:  # a price or a term, which may go on "a month"
+        return not candidate.doubts & ~Doubt.THEIR_WORD and not statement.previous
+    return fit.is_exact and not candidate.doubts
+
+
+def _may_turn(ranking: Ranking, limits: Thresholds) -> bool:
+    """Whether the rest of the sentence may yet call for another figure: "over budget", "last year", "before items"."""
     best = ranking.ranked[0]
-    evidence, key = best.evidence, best.evidence.reading.key
+    evidence, key, fit = best.evidence, best.evidence.reading.key, _fit(best.candidates[0])
     if key.is_prose:
         siblings = (other.reading.key for other in ranking.ruled_out)
         is_bare = key.per_share and not key.adjusted
         return is_bare and any(one.adjusted and one.per_share and one.intervals == key.intervals for one in siblings)
+    if fit.origin <= Origin.IMPLIED or not key.intervals:
+        return False
     scenarios = (other.reading.key.scenario for other in ranking.ruled_out if other.series == evidence.series)
-    is_unsaid = key.scenario is Scenario.ACTUAL and _fit(best.candidates[0]).origin > Origin.SENTENCE
-    return is_unsaid and any(Scenario.ACTUAL not in scenario for scenario in scenarios)
+    has_a_plan = key.scenario is Scenario.ACTUAL and any(Scenario.ACTUAL not in one for one in scenarios)
+    is_sure = fit.origin is Origin.HEADING and (fit.timing is Timing.CLOSING or best.probability >= limits.complete)
+    return has_a_plan or not (is_sure and fit.is_exact)
 
 
 def _fit(candidate: Candidate) -> Fit:

@@ -72,7 +72,8 @@ class Filings:
                 if statement.role is Role.CHANGE:
                     found += _change(claim, now, before) if before else []
                 elif claim.is_open or _fits(statement.figure, now.figure):
-                    rise = now.reading.value - before.reading.value if before and _are_positive(now, before) else 0
+                    has_moved = before and statement.role is Role.LEVEL and _are_positive(now, before)
+                    rise = now.reading.value - before.reading.value if before and has_moved else 0
                     found.append(Proven(now.figure, (now,), direction=(rise > 0) - (rise < 0)))
         return found
 

@@ -26,7 +26,7 @@ from truenib.index.verify.verdicts import findings_on, wrong_direction
 Pause = Callable[[int], None]  # called with the offset reached before each sentence; may wait, or raise to stop
 _FINISHED = re.compile(r"[.!][\"'”’)\s]*$")
 _MOST_UNREAD = 200  # figures of one sentence that get a row
-_TABLE_SCALES = (1e3, 1e6, 1e9)
+_TABLE_SCALES, _CELLS_TRIED = (1e3, 1e6, 1e9), 8
 
 Excluded = frozenset[int]
 
@@ -96,9 +96,9 @@ class Review:
     def _check_table(self, cells: list[DraftCell], setting: Setting, excluded: Excluded, pause: Pause) -> list[Finding]:
         """A table that states no scale is in the one at which several of its cells agree with the sources."""
 
-        def at_scale(scale: float | None) -> list[tuple[DraftCell, Finding]]:
+        def at_scale(scale: float | None, most: int | None = None) -> list[tuple[DraftCell, Finding]]:
             checked = []
-            for cell in cells:
+            for cell in cells if most is None else [cell for cell in cells if cell.is_bare][:most]:
                 pause(cell.start)
                 findings = self._sentence(cell.sentence(scale), setting, excluded).findings
                 own = [one for one in findings if one.start >= len(cell.lead)][: None if cell.is_prose else 1]
@@ -109,14 +109,14 @@ class Review:
             return sum(cell.is_bare and finding.verdict is Verdict.SUPPORTED for cell, finding in checked)
 
         checked = at_scale(None)
-        if not tied(checked) and any(cell.is_bare and finding.facts for cell, finding in checked):
-            scaled = max(map(at_scale, _TABLE_SCALES), key=tied)
-            if tied(scaled) < 2:
+        if not tied(checked):
+            count, scale = max((tied(at_scale(scale, _CELLS_TRIED)), scale) for scale in _TABLE_SCALES)
+            if count < 2:
                 return [
                     _unscaled(finding) if cell.is_bare and _is_far_off(finding) else finding
                     for cell, finding in checked
                 ]
-            checked = scaled
+            checked = at_scale(scale)
         return [finding for _, finding in checked]
 
     def _check_words(self, sentence: str, setting: Setting, excluded: Excluded) -> Finding | None:
