@@ -104,11 +104,6 @@ class FactIndex:
     def passages(self, document: StoredDocument) -> list[Hit]:
         return self._read(document, document.passages)
 
-    def neighbours(self, hit: Hit, before: int = 1, after: int = 1) -> list[Hit]:
-        """The passages around a hit in its document, with the hit itself."""
-        whole = hit.document.passages
-        return self._read(hit.document, range(max(hit.id - before, whole.start), min(hit.id + after + 1, whole.stop)))
-
     def _current(self, report: Callable[[str], None]) -> Catalog:
         if self._catalog is None or self._catalog.revision != self.store.revision():
             catalog = Catalog(self.store, self._catalog)

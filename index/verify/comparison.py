@@ -10,7 +10,7 @@ import numpy as np
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.verify import features
 from truenib.index.verify.anchors import Anchors
-from truenib.index.verify.claim import Claim
+from truenib.index.verify.claim import Claim, name_terms
 from truenib.index.verify.constraints import Constraints
 from truenib.index.verify.doubts import WEIGHED, Doubts
 from truenib.index.verify.evidence import Evidence
@@ -111,7 +111,8 @@ class Comparer:
         labels = [*labels_of(evidence), (around.previous, Zone.PREVIOUS), (around.topic, Zone.TOPIC)]
         segments = [self._segments.label(text, zone) for text, zone in labels if text]
         if statement := evidence.statement:
-            segments.append(self._segments.sentence(evidence.hit.passage.text, statement))
+            firm = name_terms(evidence.hit.document.names)  # a claim has a pronoun in its place
+            segments.append(self._segments.sentence(evidence.hit.passage.text, statement, firm=firm))
         return segments
 
     def _rows(self, segments: list[Segment], scope: Scope) -> dict[str, np.ndarray]:

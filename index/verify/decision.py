@@ -87,6 +87,7 @@ def _is_supported(agreeing: Ranked, ranking: Ranking, limits: Thresholds) -> boo
         return True
     # Many near misses in a long report draw probability from an exact match, without making it less exact.
     exact = [one for one in agreeing.candidates if _fit(one).is_exact and not one.doubts & _UNACCOUNTED]
+    exact = [one for one in exact if one.evidence.reading.span or not one.doubts & _OTHER_LABEL]
     is_named = any(one.evidence.reading.key.measure and not one.doubts & _NARROWER for one in exact)
     close = (one for one in rivals if one.probability > best / 4)
     if not exact or any(not (is_named and one.candidates[0].doubts & _OTHER_LABEL) for one in close):

@@ -82,7 +82,7 @@ class Review:
         resolution = self._resolver.resolve(claim, excluded, self._ties)
         figure, (own, *others) = claim.statement.figure, findings_on(claim, resolution)
         is_a_small_count = figure.in_words and not figure.unit and figure.value < 20
-        is_a_marker = claim.sentence[max(figure.start - 1, 0) : figure.end + 1] == f"[{figure.value:g}]"
+        is_a_marker = claim.sentence[figure.start : figure.end + 1] == f"{figure.value:g}]"  # of a footnote
         if is_a_marker or (is_a_small_count and own.reason is Reason.MISSING and not own.options):
             return []  # "two reasons" needs no source
         is_looked_up = isinstance(resolution, Proven) and resolution.expression is Expression.LOOKUP

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 
 from truenib.index.language.periods import is_period
 from truenib.index.language.quantities import find_figures
+from truenib.index.readers.tables.kinds import Kind, kind_of
 from truenib.index.readers.tables.units import Units, units_in, wording
 from truenib.index.readers.tables.values import SCALE_WORDS, value_of, year_of
 from truenib.index.verify.finding import Finding
 
+_UNSCALED = (Kind.PLAIN, Kind.COUNT, Kind.EACH, Kind.TIMES)  # whatever the table's note says
 _RULE = re.compile(r"[|:\- ]+")
 
 
@@ -25,13 +27,14 @@ class DraftCell:
     scale: float | None  # by its table, where the number does not carry one
     is_bare: bool  # nothing says that the number is not in thousands or millions
     is_prose: bool = False
+    currency: str = ""  # by its table, where the number has no sign
 
     def sentence(self, scale: float | None = None) -> str:
         if self.is_prose:
             return self.lead + self.text
         word = SCALE_WORDS.get(self.scale or (scale if self.is_bare else None) or 1)
         number = f"-{self.text.strip('()')}" if self.text.startswith("(") and self.text.endswith(")") else self.text
-        return f"{self.lead}{number}{f' {word}' if word else ''}."
+        return f"{self.lead}{' '.join(filter(None, [number, word, self.currency]))}."
 
     def placed(self, finding: Finding, scale: float | None = None) -> Finding:
         """On the cell as it is printed, with a fix in the table's own scale."""
@@ -61,13 +64,14 @@ def cells_of(header: str, row: str, introduction: str) -> Iterator[DraftCell]:
         if (value := value_of(cell[1])) and cell[1] not in names:
             units = units_in(names[0] if names else "").over(units_in(column)).over(table)
             is_plain = not (value.percent or value.scale)
-            is_amount = bool(units.currency or value.sign or value.decimals < 2)
             heading = wording(column)
+            is_counted = not value.sign and any(kind_of(words) in _UNSCALED for words in (label, heading))
+            is_amount = bool(units.currency or value.sign or value.decimals < 2) and not is_counted
             lead = f"{label} in {heading}" if is_period(heading) else f"{label} {heading}"
             corner = wording(columns[0]) if (names and is_period(names[0])) or is_period(heading) else ""
             scale = units.scale if is_plain and is_amount else None
-            yield DraftCell(
-                cell.start(1), cell[1], f"{corner} {lead} was ".lstrip(), scale, is_plain and not units.scale
-            )
+            currency = units.currency if is_plain and is_amount and not value.sign else ""
+            lead = f"{corner} {lead} was ".lstrip()
+            yield DraftCell(cell.start(1), cell[1], lead, scale, is_plain and not units.scale, currency=currency)
         elif cell[1] in names and find_figures(wording(cell[1])) and not is_period(cell[1]):
             yield DraftCell(cell.start(1), cell[1], "" if cell[1] == names[0] else f"{names[0]}: ", None, False, True)

@@ -103,9 +103,11 @@ class Segments:
         self.label = lru_cache(maxsize=4096)(self._label)
         self._sentences = lru_cache(maxsize=1024)(self._sentence)
 
-    def sentence(self, text: str, statement: Statement, hidden: bool = False) -> Segment:
-        """With `hidden`, nothing of the figure's digits gets through."""
-        return self._sentences(text, _Placed(statement, statement.figure), hidden)
+    def sentence(
+        self, text: str, statement: Statement, hidden: bool = False, firm: frozenset[str] = frozenset()
+    ) -> Segment:
+        """With `hidden`, nothing of the figure's digits gets through. The terms of its own `firm`'s name are left out."""
+        return self._sentences(text, _Placed(statement, statement.figure), hidden, firm)
 
     def _label(self, text: str, zone: Zone) -> Segment:
         text = text.replace("_", " ")[: 2 * _REACH]
@@ -122,9 +124,10 @@ class Segments:
         features = [_features(word, nth, len(words), text, tokens, zone, None) for nth, word in enumerate(words)]
         return _segment(zone, words, tokens, features, vectors, attention, vectors.sum(axis=0))
 
-    def _sentence(self, text: str, placed: _Placed, hidden: bool) -> Segment:
+    def _sentence(self, text: str, placed: _Placed, hidden: bool, firm: frozenset[str]) -> Segment:
         statement, figure = placed.statement, placed.figure
         words = [word for word in words_of(text) if word.end <= figure.start or word.start >= figure.end]
+        words = [word for word in words if word.term not in firm or word.text.islower()]
         words.sort(
             key=lambda word: abs(word.start - figure.start) * (1 - statement.closeness.get(word.term, 0.3) * 0.8)
         )

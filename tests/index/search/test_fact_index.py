@@ -133,11 +133,6 @@ def test_a_document_can_be_left_out(index):
     assert texts(index, "workforce job reductions", exclude_uri=NEWS.uri) == []
 
 
-def test_neighbours_stay_within_their_document(index):
-    (hit,) = index.search("Quince product recall", 1)
-    assert [near.passage for near in index.neighbours(hit, 9, 9)] == list(NEWS.passages)
-
-
 def test_changes_through_another_connection_are_seen(tmp_path):
     index = index_of(tmp_path)
     assert texts(index, "mill job cuts") == []

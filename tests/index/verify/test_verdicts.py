@@ -121,3 +121,30 @@ def test_a_fiscal_year_in_one_source_dates_the_others(tmp_path):
         "supported",
         "contradicted",
     ]
+
+
+def test_a_table_of_thousands_does_not_scale_its_head_count(library):
+    table = "| £000 | September |\n|---|---|\n| Marketing | 46 |\n| Headcount | 88 |"
+    assert [finding.verdict for finding in checked(library, TITLE + table)] == ["supported"] * 2
+
+
+@pytest.mark.parametrize(
+    ("source", "draft"),
+    [
+        ("# Review, May 2026\n\nWe had 34 vans.", "# Review, June 2026\n\nRent in May was low. We had 34 vans."),
+        ("# Q4 2025\n\nOur guidance for 2026 is as follows:\n\n- Revenue of $43 million", "Revenue in 2026 was $43m."),
+        ("# 2025\n\nRevenue was $43 million.", "# 2026\n\nRevenue was more than $40 million."),
+        ("# 2025\n\nExcluding a $3 million fine, net income was $43 million.", "Net income in 2025 was $43 million."),
+        ("# 2025\n\nDeferred tax assets:\n\n| $000 | 2025 |\n|-|-|\n| Inventories | 94 |", "2025 inventory was $94k."),
+        ("| | Q1 2026 | Q2 2026 |\n|-|-|-|\n| Visits | 491 | 679 |", "In Q2 2026, visits averaged 679 a month."),
+    ],
+)
+def test_a_figure_for_something_slightly_different_is_no_proof(tmp_path, source, draft):
+    assert checked(library_of(tmp_path, a_md=source), draft)[-1].verdict == "unsupported"
+
+
+def test_a_bare_quarter_is_that_of_the_months_beside_it(tmp_path):
+    library = library_of(tmp_path)
+    library.add_upload("Tracker 2026.csv", b",Jul,Aug,Sep,Qtr,Prev qtr\nCVs sent,912,734,1087,2733,2851")
+    verdicts = [checked(library, f"CVs sent in Q3 2026 were {count}.")[0].verdict for count in ("2,733", "2,851")]
+    assert verdicts == ["supported", "contradicted"]

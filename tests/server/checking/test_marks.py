@@ -33,7 +33,7 @@ def test_confirming_ties_a_figure_and_teaches_its_wording(library):
     assert (tied.verdict, tied.confirmed, tied.facts[0].source.cell) == ("supported", True, "Shop!B2")
     assert (wrong.verdict, wrong.fix, wrong.facts[0].source.cell) == ("contradicted", "£5,600", "Shop!C2")
     stored = (library.folder / "own-figures").read_text().lower()
-    assert "takings" not in stored and "widget" not in stored
+    assert "takings" not in stored and "counter" not in stored
 
 
 def test_undoing_a_confirmation_forgets_the_wording_too(library):

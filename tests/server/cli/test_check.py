@@ -100,7 +100,7 @@ def test_an_open_figure_shows_its_reason_and_options(tmp_path):
 def test_the_cells_of_a_word_table_are_checked_by_row_and_column(tmp_path):
     Library(tmp_path / "index").add_upload("ledger.xlsx", ledger())
     document = docx.Document()
-    rows = [("£", "March 2026", "April 2026"), ("Widget income", "5,000", "6,500"), ("Postage", "310", "290")]
+    rows = [("£", "March 2026", "April 2026"), ("Counter", "5,000", "6,500"), ("Postage", "310", "290")]
     for row, texts in zip(document.add_table(3, 3).rows, rows, strict=True):
         for cell, text in zip(row.cells, texts, strict=True):
             cell.text = text

@@ -96,7 +96,7 @@ def test_an_open_figure_is_tied_to_a_cell_by_a_quick_fix_or_a_request(writer):
     option, figure = before["options"][0], {"textDocument": {"uri": uri}, "range": before["range"]}
     assert (before["reason"], option["text"], option["fact"]["source"]["cell"]) == ("ambiguous", "£5,000", "Shop!B2")
     tie = actions(writer, uri, before["range"])[0]
-    assert tie["title"].startswith("Tie to £5,000: ") and "Widget income" in tie["title"]
+    assert tie["title"].startswith("Tie to £5,000: ") and "Counter" in tie["title"]
     for method, params in [
         ("workspace/executeCommand", tie["command"]),
         ("truenib/confirmFigure", {**figure, "option": option["id"]}),
