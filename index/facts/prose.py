@@ -51,9 +51,9 @@ class ProseReader:
         if passage.text.endswith(":") or " following " in passage.text:
             self._announced = _announced_by(passage.text)
         readings = tuple(self._readings(statements))
-        if (
-            period := main_period(passage.text) if statements or len(passage.text) < 160 else None
-        ) and not period.is_relative:
+        if (period := main_period(passage.text) if statements or len(passage.text) < 160 else None) and not (
+            period.is_relative or any(one.scenario is Scenario.TARGET for one in statements)
+        ):
             self._under_discussion, self._since = period, 0
         return readings
 

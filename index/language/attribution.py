@@ -177,7 +177,9 @@ def _trailing(tokens: list[Token], place: int, role: Role) -> int | None:
         token = tokens[later]
         if token.kind is Kind.PERIOD:
             is_base = _is_compared(tokens, later) or (role is Role.CHANGE and tokens[later - 1].word == "over")
-            return None if is_base else later
+            following = tokens[later + 1 : later + 3]
+            labels_next = tokens[later - 1].word == "(" and any(one.figure for one in following)  # "£5k (May: £4k)"
+            return None if is_base or labels_next else later
         ends = token.kind is Kind.BOUNDARY and not (token.word == "(" and later == place + 1)
         if (
             ends

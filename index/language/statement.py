@@ -125,6 +125,12 @@ def _read(sentence: str, figures: tuple[Figure, ...]) -> tuple[Statement, ...]:
         for measure, place in zip(measures, listed, strict=True):
             nth = places.index(place)
             statements[nth] = _of_measure(statements[nth], tokens[measure], [tokens[other] for other in measures])
+    is_paired = any(token.word == "respectively" for token in tokens)  # "Leeds and York took 5 and 4, respectively"
+    for names, listed in paired_lists(tokens, Kind.CONTENT, places) if is_paired else ():
+        others = {term: 0.0 for name in names for term in tokens[name].terms}
+        for name, nth in zip(names, map(places.index, listed), strict=True):
+            closeness = statements[nth].closeness | others | dict.fromkeys(tokens[name].terms, 1.0)
+            statements[nth] = replace(statements[nth], closeness=closeness)
     roles = [Role.LEVEL if s.role is Role.BASE and Scenario.ACTUAL not in s.scenarios else s.role for s in statements]
     taken = {term for statement in statements for term in statement.phrase}
     return tuple(
@@ -146,7 +152,7 @@ def _of_a_span(datings: tuple[Dating, ...]) -> tuple[Dating, ...]:
 
 
 def _without_others(statement: Statement, taken: set[str]) -> dict[str, float]:
-    return {term: TAKEN if term in taken and near <= FAR else near for term, near in statement.closeness.items()}
+    return {term: TAKEN if term in taken and 0 < near <= FAR else near for term, near in statement.closeness.items()}
 
 
 def _phrase(outwards: list[Token]) -> frozenset[str]:

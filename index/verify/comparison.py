@@ -12,12 +12,13 @@ from truenib.index.verify import features
 from truenib.index.verify.anchors import Anchors
 from truenib.index.verify.claim import Claim, name_terms
 from truenib.index.verify.constraints import Constraints
-from truenib.index.verify.doubts import WEIGHED, Doubts
+from truenib.index.verify.doubts import Doubt, Doubts
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.retrieval import Retriever, Scope
 from truenib.index.verify.shortlist import Candidate, labels_of, shortlist
 from truenib.index.verify.similarity import Similarity
 from truenib.index.verify.surroundings import Surroundings
+from truenib.index.verify.vetoes import Vetoes
 from truenib.index.verify.wording import Segment, Segments, Zone
 
 _CONTEXT_WEIGHTS = {Zone.PREVIOUS: 0.3, Zone.EARLIER: 0.15, Zone.HEADING: 0.35, Zone.TITLE: 0.25}
@@ -61,13 +62,16 @@ class Comparer:
         rows_of = {segment: range(end - len(segment.words), end) for segment, end in zip(theirs, ends, strict=True)}
         their_rows = self._rows(theirs, scope)
         channels = similarity.channels([word for segment in theirs for word in segment.words])
-        doubts, totals = Doubts(claim, mine, [one.evidence for one in candidates]), features.Totals(found)
+        doubts, totals = Doubts(claim, mine), features.Totals(found)
+        vetoes = Vetoes(claim, mine[0].words, [one.evidence for one in candidates])
         general, best = features.claim_features(claim, constraints), max(one.overlap for one in candidates)
         membership, pairs = np.zeros((len(candidates), ends[-1]), np.float32), []
         for nth, segments in enumerate(members):
             rows, evidence = [row for segment in segments for row in rows_of[segment]], candidates[nth].evidence
             membership[nth, rows] = 1
-            candidate = candidates[nth] = replace(candidates[nth], doubts=doubts.of(evidence, segments, channels[rows]))
+            compared = evidence, segments, channels[rows]
+            candidate = replace(candidates[nth], doubts=doubts.of(*compared), vetoes=vetoes.of(*compared))
+            candidates[nth] = candidate
             pairs.append(
                 [
                     *general,
@@ -78,8 +82,8 @@ class Comparer:
                     *totals.features(evidence),
                     *anchors.features(evidence),
                     *self._surroundings.of(evidence).features,
-                    *(doubt in candidate.doubts for doubt in WEIGHED),
-                    not any(doubt in candidate.doubts for doubt in WEIGHED),
+                    *(doubt in candidate.doubts for doubt in Doubt),
+                    not candidate.doubts,
                     named_alike(evidence),
                     candidate.overlap,
                     best - candidate.overlap,

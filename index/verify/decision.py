@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from truenib.index.facts.key import Key
 from truenib.index.language.attribution import Origin
 from truenib.index.language.figure import Figure
 from truenib.index.language.scenario import Scenario
@@ -15,10 +16,12 @@ from truenib.index.verify.resolution import Ambiguous, Missing, Proven, Resoluti
 from truenib.index.verify.shortlist import Candidate
 from truenib.index.verify.slips import slip_probability
 from truenib.index.verify.timing import Fit, Timing
+from truenib.index.verify.vetoes import Veto
 
 MOST_OPTIONS = 3
 # A word that narrows one side and is missing from the other, or says the opposite, leaves no proof.
-_FATAL = Doubt.SIDE | Doubt.NEGATION | Doubt.COMPARISON | Doubt.AVERAGE | Doubt.PART
+_FATAL = Doubt.SIDE | Doubt.NEGATION | Doubt.COMPARISON
+_UNLESS_THE_DIGITS_AGREE = Veto.WHOLE
 _UNACCOUNTED = Doubt.MY_NAME | Doubt.MY_QUALIFIER | Doubt.MY_WORD
 _OTHER_LABEL = Doubt.THEIR_NAME | Doubt.THEIR_QUALIFIER | Doubt.THEIR_WORD
 _NARROWER = Doubt.THEIR_NAME | Doubt.THEIR_QUALIFIER | Doubt.TOPIC
@@ -57,9 +60,9 @@ def decide(
     best = ranking.ranked[0]
     if rival := _rival(ranking):
         return Ambiguous((best.evidence, rival.evidence), disputed=True)
-    if agreeing and _leaves_no_doubt(agreeing) and _is_supported(agreeing, ranking, limits):
+    if agreeing and _leaves_no_doubt(agreeing, _UNLESS_THE_DIGITS_AGREE) and _is_supported(agreeing, ranking, limits):
         return _proven(agreeing)
-    if agreeing is not best and best.probability > 0.5 and _leaves_no_doubt(best, Doubt.WHOLE) and _is_dated(best):
+    if agreeing is not best and best.probability > 0.5 and _leaves_no_doubt(best) and _is_dated(best):
         is_looked_up = _is_looked_up(ranking, limits.plain_contradict if written else limits.plain_complete, limits)
         if written is None and (is_looked_up or best.probability >= limits.complete) and not _may_turn(ranking, limits):
             return _proven(best)
@@ -125,8 +128,8 @@ def _may_turn(ranking: Ranking, limits: Thresholds) -> bool:
         return False
     scenarios = (other.reading.key.scenario for other in ranking.ruled_out if other.series == evidence.series)
     has_a_plan = key.scenario is Scenario.ACTUAL and any(Scenario.ACTUAL not in one for one in scenarios)
-    is_sure = fit.origin is Origin.HEADING and (fit.timing is Timing.CLOSING or best.probability >= limits.complete)
-    return has_a_plan or not (is_sure and fit.is_exact)
+    is_sure = fit.timing is Timing.CLOSING or not key.in_series or best.probability >= limits.complete
+    return has_a_plan or not (is_sure and fit.is_exact and fit.origin is Origin.HEADING)
 
 
 def _fit(candidate: Candidate) -> Fit:
@@ -134,14 +137,14 @@ def _fit(candidate: Candidate) -> Fit:
     return candidate.fit
 
 
-def _leaves_no_doubt(ranked: Ranked, also: Doubt = Doubt(0)) -> bool:  # noqa: B008 (immutable)
+def _leaves_no_doubt(ranked: Ranked, allowed: Veto = Veto(0)) -> bool:  # noqa: B008 (immutable)
     def is_fatal(doubts: Doubt) -> bool:
         is_another_name = Doubt.MY_NAME in doubts and Doubt.THEIR_NAME in doubts
         is_a_part = Doubt.THEIR_QUALIFIER in doubts and Doubt.THEIR_NAME in doubts and Doubt.MY_WORD not in doubts
         is_the_whole = Doubt.MY_QUALIFIER in doubts and Doubt.MY_NAME in doubts and Doubt.THEIR_WORD not in doubts
-        return bool(doubts & (_FATAL | also)) or is_another_name or is_a_part or is_the_whole
+        return bool(doubts & _FATAL) or is_another_name or is_a_part or is_the_whole
 
-    return not all(is_fatal(one.doubts) or _fit(one).is_outdated for one in ranked.candidates)
+    return not all(is_fatal(one.doubts) or one.vetoes & ~allowed or _fit(one).is_outdated for one in ranked.candidates)
 
 
 def _rival(ranking: Ranking) -> Ranked | None:
@@ -151,18 +154,30 @@ def _rival(ranking: Ranking) -> Ranked | None:
     for other in others:
         theirs = other.evidence
         is_elsewhere = theirs.hit.document is not mine.hit.document
-        if is_elsewhere and other.probability > 0.03 and best.probability > 0.3 and _same_thing(mine, theirs):
-            return other
+        if is_elsewhere and best.probability > 0.3 and _same_key(mine, theirs):
+            is_worded_alike = other.probability > 0.03 and mine.terms == theirs.terms
+            is_plausible = other.probability > 0.003 or mine.reading.key.measure == theirs.reading.key.measure != ""
+            are_exact = _is_unqualified(best.candidates[0]) and _is_unqualified(other.candidates[0])
+            if is_worded_alike or (is_plausible and are_exact):
+                return other
     return None
 
 
-def _same_thing(one: Evidence, other: Evidence) -> bool:
+def _same_key(one: Evidence, other: Evidence) -> bool:
     mine, theirs = one.reading.key, other.reading.key
-    if (mine.intervals[:1], mine.scenario, mine.is_change) != (theirs.intervals[:1], theirs.scenario, theirs.is_change):
+    if (_end_or_span(mine), mine.scenario, mine.is_change) != (_end_or_span(theirs), theirs.scenario, theirs.is_change):
         return False
-    if mine.scenario is Scenario.FORECAST and mine.issued != theirs.issued:  # the later replaces the earlier
-        return False
-    return one.figure.kind == other.figure.kind and one.terms == other.terms
+    is_replaced = mine.scenario is Scenario.FORECAST and mine.issued != theirs.issued  # by the later one
+    return one.figure.kind == other.figure.kind and not is_replaced
+
+
+def _end_or_span(key: Key) -> object:
+    """A balance for September is the one at 30 September."""
+    return [interval.closes if key.kind == "balance" else interval[:3] for interval in key.intervals[:1]]
+
+
+def _is_unqualified(candidate: Candidate) -> bool:
+    return _fit(candidate).is_exact and not (candidate.vetoes or candidate.doubts)
 
 
 def _is_dated(ranked: Ranked) -> bool:

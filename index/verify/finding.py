@@ -59,6 +59,7 @@ class Finding:
     options: tuple[Option, ...] = ()  # three at most, the likeliest first
     subject: str = ""  # a digest of what the figure is of, with its period and scenario but not its digits
     wording: str = ""  # a digest of the words that name it, and nothing else
+    exact: float | None = None  # the size that the fix rounds
     confirmed: bool = False  # the writer tied it to its source
     dismissed: bool = False  # the writer set the verdict aside
 

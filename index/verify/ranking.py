@@ -34,11 +34,14 @@ class Ranking:
         return next((one for one in self.ranked if bears_out(one.evidence.figure, written)), None)
 
     def look_alike(self, written: Figure) -> Evidence | None:
-        """What the figure is, though the claim cannot mean it. Another period of the likeliest row comes first."""
+        """What the figure is, though the claim cannot mean it. The likeliest row's other cells come first."""
         alike = (one for one in self.ruled_out if (one.reading.unit == PERCENT) == (written.unit == PERCENT))
         series = self.ranked[0].evidence.series if self.ranked else None
+        when = self.ranked[0].evidence.reading.key.intervals[:1] if self.ranked else None
         return min(
-            (one for one in alike if bears_out(one.figure, written)), key=lambda one: one.series != series, default=None
+            (one for one in alike if bears_out(one.figure, written)),
+            key=lambda one: (one.series != series, one.reading.key.intervals[:1] != when),
+            default=None,
         )
 
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from truenib.index.facts.prose import UNSCALED
 from truenib.index.language.figure import Figure
 from truenib.index.language.role import Role
-from truenib.index.language.scenario import Scenario
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.keywords import all_of, postings
 from truenib.index.verify.agreement import bears_out
@@ -17,6 +16,7 @@ from truenib.index.verify.comparison import Comparer
 from truenib.index.verify.constraints import Constraints
 from truenib.index.verify.copies import Copies
 from truenib.index.verify.decision import MOST_OPTIONS, Thresholds, decide
+from truenib.index.verify.direction import direction_of
 from truenib.index.verify.evidence import Evidence, document_id
 from truenib.index.verify.filings import Filings
 from truenib.index.verify.finding import Ties
@@ -58,7 +58,7 @@ class Resolver:
             return _with_filings(filed, ranking, written, self._filed_look_alike(claim))
         resolution = decide(ranking, written)
         if isinstance(resolution, Proven):
-            return replace(resolution, direction=_direction(claim, resolution.inputs[0], ranking))
+            return replace(resolution, direction=direction_of(claim, resolution.inputs[0], ranking))
         if taught := self._confirmed_row(claim, ties):
             return taught
         if isinstance(resolution, Missing) and written:
@@ -131,31 +131,3 @@ def _with_filings(
     if len(periods) > 1 and not written:
         return Ambiguous(tuple(one.inputs[0] for one in filed[:MOST_OPTIONS]))
     return replace(first, look_alike=look_alike)
-
-
-def _direction(claim: Claim, evidence: Evidence, ranking: Ranking) -> int:
-    """Which way a source says that it went."""
-    reading, statement = evidence.reading, evidence.statement
-    if statement:
-        return statement.direction if statement.role is claim.statement.role is not Role.BASE else 0
-    if reading.key.against_plan:  # accountants sign a variance either way, but the row's other cells tell
-        row = [
-            r for r in evidence.hit.passage.readings if r.key.intervals == reading.key.intervals and not r.key.is_change
-        ]
-        actual = [r.value for r in row if r.key.scenario in (Scenario.ACTUAL, Scenario.FORECAST)]
-        planned = [r.value for r in row if r.key.scenario & (Scenario.BUDGET | Scenario.TARGET)]
-        gaps = [abs(a) - abs(p) for a in actual for p in planned]
-        gap = next(
-            (gap for gap in gaps if abs(abs(gap) - abs(reading.value)) <= 2 * reading.step),
-            gaps[0] if len(gaps) == 1 else 0,
-        )
-        return (gap > 0) - (gap < 0)
-    says_fall = (
-        any(
-            word in label.lower()
-            for label in (*reading.rows, *reading.columns)
-            for word in ("decreas", "reduc", "declin")
-        )
-        and "increas" not in reading.column.lower()
-    )
-    return (reading.value > 0) - (reading.value < 0) if reading.key.is_change and not says_fall else 0

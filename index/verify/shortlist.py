@@ -17,6 +17,7 @@ from truenib.index.verify.doubts import Doubt
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.similarity import Similarity
 from truenib.index.verify.timing import Fit, Timing
+from truenib.index.verify.vetoes import Veto
 from truenib.index.verify.wording import Word, Zone, words_of
 
 MOST_CANDIDATES, MOST_SENTENCES = 36, 10
@@ -33,6 +34,7 @@ class Candidate:
     fit: Fit | Conflict
     overlap: float  # of its words with the claim's
     doubts: Doubt = Doubt(0)  # noqa: RUF009 (immutable)
+    vetoes: Veto = Veto(0)  # noqa: RUF009
 
 
 def labels_of(evidence: Evidence) -> list[tuple[str, Zone]]:

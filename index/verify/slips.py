@@ -13,7 +13,7 @@ import numpy as np
 
 from truenib.index.language.attribution import Origin
 from truenib.index.language.figure import Figure
-from truenib.index.verify.doubts import WEIGHED
+from truenib.index.verify.doubts import Doubt
 from truenib.index.verify.ranker import WEIGHTS_FILE
 from truenib.index.verify.ranking import Ranking
 from truenib.index.verify.timing import Fit, Timing
@@ -39,7 +39,7 @@ def slip_features(ranking: Ranking, written: Figure) -> list[float]:
         *(_logit(chance) for chance in (best.probability, total, best.probability / total)),
         candidate.overlap,
         bool(evidence.reading.span),
-        *(doubt in candidate.doubts for doubt in WEIGHED),
+        *(doubt in candidate.doubts for doubt in Doubt),
         fit.timing not in (Timing.SAME, Timing.CLOSING),
         fit.origin <= Origin.SENTENCE,
         not (fit.is_first_choice and fit.is_its_first),

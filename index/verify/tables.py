@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -43,8 +44,9 @@ class DraftCell:
         scale, fix = self.scale or (scale if self.is_bare else None), finding.fix
         if fix and (scale or self.is_bare) and (right := next(iter(find_figures(fix)), None)):
             printed = value_of(self.text)
-            decimals = printed.decimals if printed else 0
-            fix = re.sub(r"\d[\d,.]*", f"{right.value / (scale or 1):,.{decimals}f}", self.text.strip("()-"), count=1)
+            size, decimals = (finding.exact or right.value) / (scale or 1), printed.decimals if printed else 0
+            decimals = max(decimals, 1 - math.floor(math.log10(size))) if 0 < size < 1 else decimals
+            fix = re.sub(r"\d[\d,.]*", f"{size:,.{decimals}f}", self.text.strip("()-"), count=1)
             fix = f"({fix})" if right.negative else fix
         return replace(finding, start=self.start, end=self.start + len(self.text), text=self.text, fix=fix)
 

@@ -19,6 +19,7 @@ from truenib.index.verify.finding import Finding, Option, Reason, Verdict, quote
 from truenib.index.verify.resolution import Ambiguous, Expression, Missing, Proven, Resolution
 
 _MENTIONS_SCALE = re.compile(r"thousand|illion|lakh|crore|(?<![\d,.])000|\b(?:k|m|mn|mio|tsd)\b", re.IGNORECASE)
+_SOME_OTHER = "another figure"
 _SCENARIOS = {Scenario.BUDGET: "budget", Scenario.FORECAST: "forecast", Scenario.TARGET: "target"}
 
 
@@ -71,13 +72,16 @@ def _against(claim: Claim, proven: Proven) -> list[Finding]:
         if not rules_out(value, written) or in_other_currency(value, written) or _scale_is_in_doubt(source, written):
             return [_close(claim, source, fix)]
         is_fixable = not (
-            (written.bound in ("over", "under") and not written.near)
+            written.bound in ("over", "under")
             or (value.bound in ("over", "under") and not value.near)
             or (other_sign and statement.loss)
         )
         return [_finding(claim, Verdict.CONTRADICTED, _slip(claim, proven, fix), proven, fix if is_fixable else None)]
     if in_other_currency(value, written):
         return [_finding(claim, Verdict.CONTRADICTED, f"The source gives {fix}, in another currency.", proven, fix)]
+    if value.unit == "USD" and written.is_money and written.unit != "USD":
+        message = f"The source gives {fix} without saying which dollars."
+        return [replace(_open(claim, Ambiguous((source,))), message=message)]
     if other_sign:
         message = f"The source's figure is {'negative' if negative else 'positive'}."
         return [_finding(claim, Verdict.CONTRADICTED, message, proven)]
@@ -119,13 +123,18 @@ def _compares_periods(claim: Claim, proven: Proven) -> bool:
 
 
 def _slip(claim: Claim, proven: Proven, fix: str) -> str:
-    source, other = proven.inputs[0], proven.look_alike
+    source, other = proven.inputs[0], _look_alike(claim, proven)
     if proven.expression is not Expression.LOOKUP:
         return f"The sources work out to {fix}."
-    if other is None:
+    if other is None or _SOME_OTHER in (_told_apart(source, other), _told_apart(other, source)):
         return f"The source gives {fix}."
     meant = _sentence_case(_told_apart(source, other).removesuffix(" figure"))
     return f"{_written(claim)} is {_told_apart(other, source)}. {meant} is {fix}."
+
+
+def _look_alike(claim: Claim, resolution: Proven | Missing) -> Evidence | None:
+    """Any number of figures are "less than £1.3m", and none of them is the one that was copied."""
+    return None if claim.statement.figure.bound in ("over", "under") else resolution.look_alike
 
 
 def _told_apart(evidence: Evidence, other: Evidence | None) -> str:
@@ -164,7 +173,7 @@ def _told_apart(evidence: Evidence, other: Evidence | None) -> str:
             period = period.removesuffix(f" {key.intervals[0].last // 12}")
     if labels or period.startswith("the "):
         return f"the {noun} for {', '.join(filter(None, [*labels[-2:], period]))}"
-    return f"{period}'s {noun}" if period else f"the {noun}" if noun != "figure" else "another figure"
+    return f"{period}'s {noun}" if period else f"the {noun}" if noun != "figure" else _SOME_OTHER
 
 
 def _close(claim: Claim, source: Evidence, fix: str) -> Finding:
@@ -186,7 +195,7 @@ def _open(claim: Claim, resolution: Ambiguous | Missing) -> Finding:
         reason, message = Reason.UNREAD, "It may stand in a table whose scale or layout could not be read."
     else:
         reason, message = Reason.MISSING, "No source was found for this figure."
-        if other := resolution.look_alike:
+        if other := _look_alike(claim, resolution):
             message += f" {_written(claim)} is {_told_apart(other, None)}, in {other.fact.source.title}."
     return replace(_finding(claim, Verdict.UNSUPPORTED, message), facts=facts, reason=reason, options=options)
 
@@ -208,6 +217,7 @@ def _finding(
         facts,
         fix,
         key,
+        exact=proven.value.value if proven and fix else None,
         subject=claim.subject,
         wording=claim.wording,
     )

@@ -106,7 +106,7 @@ class Segments:
     def sentence(
         self, text: str, statement: Statement, hidden: bool = False, firm: frozenset[str] = frozenset()
     ) -> Segment:
-        """With `hidden`, nothing of the figure's digits gets through. The terms of its own `firm`'s name are left out."""
+        """With `hidden`, nothing of the figure's digits gets through. `firm` is terms to leave out."""
         return self._sentences(text, _Placed(statement, statement.figure), hidden, firm)
 
     def _label(self, text: str, zone: Zone) -> Segment:

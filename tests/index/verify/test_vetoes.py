@@ -1,0 +1,84 @@
+"""Claims that are worded nearly as a source is, and mean something else."""
+
+import pytest
+
+from truenib.server.assistant.checking import Checker
+from truenib.server.assistant.figure_completion import FigureCompleter
+from truenib.server.assistant.library import Library
+
+TITLE = "# Wexcombe Dairies: report for June 2026\n\n"
+SOURCES = {
+    "Figures.csv": """Measure,May 2026,June 2026
+Trade debtors (£),912000,874000
+Bank loan (£),650000,600000
+Stock (£),288000,316000
+Wages and pensions (£),201000,207000
+Cost of sales (£),433000,461000
+Debtor days,44,41
+Headcount,118,123
+Complaints,26,19""",
+    "Depots June 2026.csv": "Depot,Revenue (£)\nTruro,318000\nExeter,452000",
+    "Travel policy.md": "# Travel policy\n\nHotels are capped at £170 a night in Bristol.\n\nA van costs £9,600 a year.",
+    "Survey.md": "# Survey, June 2026\n\nCustomer satisfaction was 86%. The licence fee was $4,300.",
+}
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    stocked = Library(tmp_path_factory.mktemp("vetoes"))
+    for name, text in SOURCES.items():
+        assert stocked.add_upload(name, text.encode()).added
+    return stocked
+
+
+def verdicts(library, text):
+    return [(finding.text, finding.verdict) for finding in Checker(library).check(TITLE + text)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "theirs", "own"),
+    [
+        ("Overdue trade debtors were {}.", "£874k", "£93k"),
+        ("Interest on the bank loan was {}.", "£600k", "£4k"),
+        ("We wrote off {} of stock.", "£316k", "£12k"),
+        ("We hired {} people.", "123", "27"),
+        ("We resolved {} complaints.", "19", "23"),
+        ("Creditor days were {}.", "41", "33"),
+        ("Pensions cost {}.", "£207k", "£21k"),
+        ("Supplier satisfaction was {}.", "86%", "79%"),
+        ("## Costs\n\nThe order book stands at {}.", "£461k", "£520k"),
+        ("Hotels outside Bristol are capped at {} a night.", "£170", "£120"),
+        ("A van costs {} a month.", "£9,600", "£800"),
+    ],
+)
+def test_neither_the_sources_figure_nor_the_writers_is_judged(library, sentence, theirs, own):
+    for figure in (theirs, own):
+        assert verdicts(library, sentence.format(figure)) == [(figure, "unsupported")]
+
+
+def test_a_bare_dollar_sign_proves_no_other_dollar(library):
+    assert verdicts(library, "The licence fee was C$4,300.") == [("C$4,300", "unsupported")]
+    assert verdicts(library, "The licence fee was $4,300.") == [("$4,300", "supported")]
+
+
+def test_respectively_pairs_names_with_figures(library):
+    sentence = "Truro and Exeter had revenue of {} and {} respectively."
+    assert "supported" not in dict(verdicts(library, sentence.format("£452k", "£318k"))).values()
+    assert "contradicted" not in dict(verdicts(library, sentence.format("£318k", "£452k"))).values()
+
+
+def test_a_period_in_brackets_belongs_to_the_figure_beside_it(library):
+    assert verdicts(library, "Headcount was 123 (May: 118).") == [("123", "supported"), ("118", "supported")]
+
+
+def test_a_rise_is_held_against_the_period_before(library):
+    assert verdicts(library, "Trade debtors rose to £874k.") == [("rose", "contradicted"), ("£874k", "supported")]
+    assert verdicts(library, "Trade debtors fell to £874k.") == [("£874k", "supported")]
+    assert verdicts(library, "Trade debtors rose on last year to £874k.") == [("£874k", "supported")]
+    assert FigureCompleter(library).complete(TITLE + "In June, trade debtors rose to ", None) is None
+
+
+def test_a_fix_in_a_table_keeps_every_digit(tmp_path):
+    (library := Library(tmp_path)).add_upload("a.csv", "£000,May 2026,June 2026\nRevenue,1242,1314".encode())
+    (finding,) = Checker(library).check("| £000 | June 2026 |\n|---|---|\n| Revenue | 1,341 |")
+    assert finding.fix == "1,314"
