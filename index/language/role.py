@@ -59,7 +59,8 @@ def is_against_plan(clause: list[Token], right: list[Token]) -> bool:
 
 
 def speaks_of_change(tokens: Iterable[Token]) -> bool:
-    return any(t.kind in DIRECTIONS or t.word in _CHANGING or t.word in CHANGES for t in tokens)
+    words = (token for token in tokens if token.kind is not Kind.ADJUSTED)  # "adjusted profit" is no adjustment
+    return any(t.kind in DIRECTIONS or t.word in _CHANGING or t.word in CHANGES for t in words)
 
 
 def side_of(tokens: list[Token]) -> int:

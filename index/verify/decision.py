@@ -85,6 +85,7 @@ def _is_supported(agreeing: Ranked, ranking: Ranking, limits: Thresholds) -> boo
         return False
     fit = _fit(agreeing.candidates[0])
     rivals = [one for one in ranking.ranked if one is not agreeing and not (is_one_thing and one in tied)]
+    rivals = [one for one in rivals if _leaves_no_doubt(one)]
     is_contested = any(one.probability > limits.rival for one in rivals)
     if together >= (limits.loose if fit.is_loose or is_contested else limits.support):
         return True

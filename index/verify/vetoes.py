@@ -17,7 +17,7 @@ from truenib.index.language.words import WORD
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import ALIKE, COSTS, INCOME, WHOLES, own_names, terms_in
 from truenib.index.verify.evidence import Evidence
-from truenib.index.verify.similarity import COSINE, EXACT, MEASURE, SHORTENED, likeness
+from truenib.index.verify.similarity import EXACT, MEASURE, SHORTENED, likeness
 from truenib.index.verify.wording import Segment, Word, Zone
 
 _TOTALS, _AVERAGES, _EXCLUDING = map(word_class, ("totals", "averages", "excluding"))
@@ -59,8 +59,8 @@ class Vetoes:
         channels = channels[:, : len(self._words)]
         same = self._same([word for _, word in placed], channels)
         naming = np.array([zone in _NAMING for zone, _ in placed], bool)
-        literal = channels[naming][:, :, [EXACT, MEASURE]].any(axis=(0, 2))
-        found = self._of_clause(literal, same.any(axis=0)) | _rate(self._claim, evidence)
+        literal = channels[naming][:, :, [EXACT, MEASURE]].max(axis=(0, 2), initial=0) > 0
+        found = self._of_clause(literal, same.max(axis=0, initial=False)) | _rate(self._claim, evidence)
         if statement := evidence.statement:
             return found | _exclusion(self._claim.statement, statement, evidence)
         in_row = np.array([zone is Zone.ROW for zone, _ in placed], bool)
@@ -76,8 +76,8 @@ class Vetoes:
 
     def _same(self, theirs: list[Word], channels: np.ndarray) -> np.ndarray:
         """Stems alone would make "Medicaid" short for "medical"."""
-        same = channels[:, :, :SHORTENED].any(axis=2)
-        for row, column in np.argwhere(channels[:, :, SHORTENED:COSINE].any(axis=2)):
+        same = channels[:, :, :SHORTENED].max(axis=2) > 0
+        for row, column in np.argwhere(channels[:, :, SHORTENED]):
             shorter, longer = sorted((theirs[row].text, self._words[column].text), key=len)
             same[row, column] |= shorter.isupper() or longer.lower().startswith(shorter.lower().rstrip("aeiouys"))
         return np.asarray(same)
@@ -123,7 +123,7 @@ class Vetoes:
         joint = re.search(r" (?:and|&) ", evidence.reading.rows[-1]) if evidence.reading.rows else None
         if not joint or evidence.reading.key.measure:
             return Veto(0)
-        met, is_first = alike.any(axis=1), np.array([word.start < joint.start() for word in label], bool)
+        met, is_first = alike.max(axis=1, initial=False), np.array([word.start < joint.start() for word in label], bool)
         return Veto.HALF if is_first.any() and met[~is_first].any() and not met[is_first].any() else Veto(0)
 
 

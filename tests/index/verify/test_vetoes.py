@@ -18,7 +18,7 @@ Debtor days,44,41
 Headcount,118,123
 Complaints,26,19""",
     "Depots June 2026.csv": "Depot,Revenue (£)\nTruro,318000\nExeter,452000",
-    "Travel policy.md": "# Travel policy\n\nHotels are capped at £170 a night in Bristol.\n\nA van costs £9,600 a year.",
+    "Travel policy.md": "# Travel policy\n\nHotels are capped at £170 a night in Bath.\n\nA van costs £9,600 a year.",
     "Survey.md": "# Survey, June 2026\n\nCustomer satisfaction was 86%. The licence fee was $4,300.",
 }
 
@@ -47,7 +47,7 @@ def verdicts(library, text):
         ("Pensions cost {}.", "£207k", "£21k"),
         ("Supplier satisfaction was {}.", "86%", "79%"),
         ("## Costs\n\nThe order book stands at {}.", "£461k", "£520k"),
-        ("Hotels outside Bristol are capped at {} a night.", "£170", "£120"),
+        ("Hotels outside Bath are capped at {} a night.", "£170", "£120"),
         ("A van costs {} a month.", "£9,600", "£800"),
     ],
 )
