@@ -23,10 +23,10 @@ from truenib.index.verify.comparison import Comparer
 from truenib.index.verify.constraints import Constraints
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.retrieval import Retriever
+from truenib.index.verify.segments import Segments
 from truenib.index.verify.setting import Setting, walk
 from truenib.index.verify.shortlist import Candidate
 from truenib.index.verify.timing import Fit
-from truenib.index.verify.wording import Segments
 from truenib.model.encoders.word_encoder import WordEncoder
 from truenib.server.assistant.library import Library
 

@@ -8,6 +8,7 @@ from truenib.index.language.lists import word_lists
 
 _LISTS = word_lists("currencies")
 _PLAIN_SIGNS: dict[str, str] = {sign: code for code, signs in _LISTS["signs"].items() for sign in signs}
+_PLAIN_SIGNS |= {f"{code}{space}$": code for code in _LISTS["dollars"] for space in ("", " ")}
 # The rand's sign is a letter, so it counts only before what is plainly an amount: R4.2m and R450, but not R2.
 _RAND = r"(?<![A-Za-z&])R(?=\d{3}|\ ?\d{1,3}(?:[,\ \xa0]\d{3}|\.\d\d\b|(?:[.,]\d+)?\ ?(?:k|m|bn|[mb]illion)\b))"
 

@@ -15,11 +15,12 @@ from truenib.index.verify.constraints import Constraints
 from truenib.index.verify.doubts import Doubt, Doubts
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.retrieval import Retriever, Scope
+from truenib.index.verify.segments import Segment, Segments
 from truenib.index.verify.shortlist import Candidate, labels_of, shortlist
 from truenib.index.verify.similarity import Similarity
 from truenib.index.verify.surroundings import Surroundings
 from truenib.index.verify.vetoes import Vetoes
-from truenib.index.verify.wording import Segment, Segments, Zone
+from truenib.index.verify.wording import Label, Sentence, Zone
 
 _CONTEXT_WEIGHTS = {Zone.PREVIOUS: 0.3, Zone.EARLIER: 0.15, Zone.HEADING: 0.35, Zone.TITLE: 0.25}
 
@@ -56,7 +57,7 @@ class Comparer:
         weights = _weights(claim, mine, rarity=my_rows["features"][:, -1])
         if not (candidates := shortlist(claim, found, constraints, similarity, weights, prior)):
             return Comparison(found, [], {})
-        members = [self._reading_segments(candidate.evidence) for candidate in candidates]
+        members = self._segments.of([self._texts_of(candidate.evidence) for candidate in candidates])
         theirs = list(dict.fromkeys(segment for segments in members for segment in segments))
         ends = np.cumsum([len(segment.words) for segment in theirs])
         rows_of = {segment: range(end - len(segment.words), end) for segment, end in zip(theirs, ends, strict=True)}
@@ -107,17 +108,17 @@ class Comparer:
             *((heading, Zone.HEADING) for _, heading in setting.headings[-2:]),
             (setting.title, Zone.TITLE),
         ]
-        own = self._segments.sentence(claim.sentence, claim.statement, hidden=True)
-        return [own, *(self._segments.label(text, zone) for text, zone in context if text)]
+        own = Sentence(claim.sentence, claim.statement.figure, claim.statement, hidden=True)
+        return self._segments.of([[own, *(Label(text, zone) for text, zone in context if text)]])[0]
 
-    def _reading_segments(self, evidence: Evidence) -> list[Segment]:
+    def _texts_of(self, evidence: Evidence) -> list[Label | Sentence]:
         around = self._surroundings.of(evidence)
         labels = [*labels_of(evidence), (around.previous, Zone.PREVIOUS), (around.topic, Zone.TOPIC)]
-        segments = [self._segments.label(text, zone) for text, zone in labels if text]
+        texts: list[Label | Sentence] = [Label(text, zone) for text, zone in labels if text]
         if statement := evidence.statement:
             firm = name_terms(evidence.hit.document.names)  # a claim has a pronoun in its place
-            segments.append(self._segments.sentence(evidence.hit.passage.text, statement, firm=firm))
-        return segments
+            texts.append(Sentence(evidence.hit.passage.text, statement.figure, statement, firm=firm))
+        return texts
 
     def _rows(self, segments: list[Segment], scope: Scope) -> dict[str, np.ndarray]:
         """A row for each word. Its last feature is its rarity."""

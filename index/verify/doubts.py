@@ -14,8 +14,9 @@ from truenib.index.language.tokens import Kind, word_class
 from truenib.index.language.words import terms_of
 from truenib.index.verify.claim import Claim, name_terms
 from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.segments import Segment
 from truenib.index.verify.similarity import COSINE, likeness
-from truenib.index.verify.wording import Segment, Word, Zone
+from truenib.index.verify.wording import Word, Zone
 
 ALIKE = 0.5
 _SAME = 2  # the grade of a word that the other side has itself, or by another of its names; 1 is for a likeness

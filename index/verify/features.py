@@ -15,8 +15,9 @@ from truenib.index.language.statement import Statement
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.constraints import Conflict, Constraints
 from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.segments import Segment
 from truenib.index.verify.timing import Fit, Timing
-from truenib.index.verify.wording import Segment, Zone
+from truenib.index.verify.wording import Zone
 
 
 def claim_features(claim: Claim, constraints: Constraints) -> list[float]:

@@ -23,9 +23,9 @@ from truenib.index.verify.finding import Ties
 from truenib.index.verify.ranker import probabilities
 from truenib.index.verify.ranking import Ranking, ranking_of
 from truenib.index.verify.resolution import Ambiguous, Expression, Missing, Proven, Resolution
+from truenib.index.verify.segments import Segments
 from truenib.index.verify.setting import forget_settings
 from truenib.index.verify.timing import Fit, Timing
-from truenib.index.verify.wording import Segments
 
 _LONGEST_TIED_SOURCE = 5000  # passages
 _TO_OVERRULE_A_FILING = Thresholds(support=0.7, unrivalled=0.7, named=0.7)

@@ -17,8 +17,9 @@ from truenib.index.language.words import WORD
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import ALIKE, COSTS, INCOME, WHOLES, own_names, terms_in
 from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.segments import Segment
 from truenib.index.verify.similarity import EXACT, MEASURE, SHORTENED, likeness
-from truenib.index.verify.wording import Segment, Word, Zone
+from truenib.index.verify.wording import Word, Zone
 
 _TOTALS, _AVERAGES, _EXCLUDING = map(word_class, ("totals", "averages", "excluding"))
 _EVENTS, _PRAISE = terms_in("events"), terms_in("neutral_modifiers")

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import lru_cache
-from typing import Protocol
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from truenib.index.language.words import term_spans, terms_of
 MOST_WORDS = 28  # of a sentence, the nearest to its figure
 MOST_CONTEXT_WORDS = 12
 _REACH = 300  # characters on either side of a figure that the encoder reads
+_AFTER_THE_LAST = 20  # characters that it reads past the last word that counts
 _KEPT = re.compile(r"\b(?:all|no|not|each)\b|%", re.IGNORECASE)  # stop words to a search, but not to a label
 _PREPOSITIONS = ("of", "in", "for", "from", "by", "at", "on", "per", "to", "with", "than", "the", "a", "our", "and")
 PARTS = frozenset(terms_of("segment division business brand banner region unit"))
@@ -45,8 +45,7 @@ class Zone(IntEnum):
     TOPIC = auto()  # a source's sentence that turned to a part of the business
 
 
-class Encoder(Protocol):
-    def encode(self, text: str, words: Sequence[Span], focus: Span | None = None) -> tuple[np.ndarray, np.ndarray]: ...
+Marked = tuple[str, Sequence[Span], Span | None]  # a text, its words and its figure
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,19 +56,6 @@ class Word:
     end: int
     measure: str  # of which it is part of a name
     initials: tuple[str, ...]  # of the runs of words that it is in
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Segment:
-    """A label, a heading or a sentence, ready for the ranker."""
-
-    zone: Zone
-    words: tuple[Word, ...]
-    naming: frozenset[str]  # the terms that say what it is of, as against when or in which scenario
-    features: np.ndarray
-    vectors: np.ndarray
-    attention: np.ndarray
-    focus: np.ndarray  # the figure's own vector, or the mean of a label's words
 
 
 @lru_cache(maxsize=32768)
@@ -97,95 +83,79 @@ def words_of(text: str) -> tuple[Word, ...]:
     )
 
 
-class Segments:
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-        self.label = lru_cache(maxsize=4096)(self._label)
-        self._sentences = lru_cache(maxsize=1024)(self._sentence)
+@dataclass(frozen=True, slots=True)
+class Worded:
+    """All of a segment but its vectors, and the text that they are to be taken from."""
 
-    def sentence(
-        self, text: str, statement: Statement, hidden: bool = False, firm: frozenset[str] = frozenset()
-    ) -> Segment:
-        """With `hidden`, nothing of the figure's digits gets through. `firm` is terms to leave out."""
-        return self._sentences(text, _Placed(statement, statement.figure), hidden, firm)
+    zone: Zone
+    words: tuple[Word, ...]
+    naming: frozenset[str]  # the terms that say what it is of, as against when or in which scenario
+    features: np.ndarray
+    marked: Marked
 
-    def _label(self, text: str, zone: Zone) -> Segment:
-        text = text.replace("_", " ")[: 2 * _REACH]
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    text: str
+    zone: Zone
+
+    def worded(self) -> Worded:
+        text, zone = self.text.replace("_", " ")[: 2 * _REACH], self.zone
         words = words_of(text)
         if zone in (Zone.PREVIOUS, Zone.EARLIER):
             words = tuple(word for word in words if not word.term[0].isdigit())
         if zone is Zone.TOPIC:
-            words = tuple(w for w in words if (w.text[0].isupper() and w.start) or w.term in PARTS)[
-                -MOST_CONTEXT_WORDS // 2 :
-            ]
+            names = tuple(word for word in words if (word.text[0].isupper() and word.start) or word.term in PARTS)
+            words = names[-MOST_CONTEXT_WORDS // 2 :]
         words = words[: 2 * MOST_CONTEXT_WORDS if zone is Zone.CAPTION else MOST_CONTEXT_WORDS]
-        vectors, attention = self._encoder.encode(text, [(word.start, word.end) for word in words])
         tokens = tokenize(text, ())
         features = [_features(word, nth, len(words), text, tokens, zone, None) for nth, word in enumerate(words)]
-        return _segment(zone, words, tokens, features, vectors, attention, vectors.sum(axis=0))
+        shown = text[: words[-1].end + _AFTER_THE_LAST] if words else ""
+        return _worded(zone, words, tokens, features, (shown, [(word.start, word.end) for word in words], None))
 
-    def _sentence(self, text: str, placed: _Placed, hidden: bool, firm: frozenset[str]) -> Segment:
-        statement, figure = placed.statement, placed.figure
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    figure: Figure  # with the text, this settles the statement
+    statement: Statement = field(compare=False)
+    hidden: bool = False  # nothing of the figure's digits gets through
+    firm: frozenset[str] = frozenset()  # the terms of a name to leave out
+
+    def worded(self) -> Worded:
+        text, statement, figure = self.text, self.statement, self.figure
         words = [word for word in words_of(text) if word.end <= figure.start or word.start >= figure.end]
-        words = [word for word in words if word.term not in firm or word.text.islower()]
+        words = [word for word in words if word.term not in self.firm or word.text.islower()]
         words.sort(
             key=lambda word: abs(word.start - figure.start) * (1 - statement.closeness.get(word.term, 0.3) * 0.8)
         )
         words = sorted((w for w in words[:MOST_WORDS] if abs(w.start - figure.start) < _REACH), key=lambda w: w.start)
-        written = _stand_in(figure) if hidden else text[figure.start : figure.end]
+        written = _stand_in(figure) if self.hidden else text[figure.start : figure.end]
         first = max(0, figure.start - _REACH)
         shown = text[first : figure.start] + written + text[figure.end : figure.end + _REACH]
-        shift = len(written) - (figure.end - figure.start)
-        spans = [
-            (w.start - first + shift * (w.start > figure.start), w.end - first + shift * (w.start > figure.start))
-            for w in words
-        ]
+        growth = len(written) - (figure.end - figure.start)
+        shifts = [growth * (word.start > figure.start) - first for word in words]
+        spans = [(word.start + shift, word.end + shift) for word, shift in zip(words, shifts, strict=True)]
         focus = (figure.start - first, figure.start - first + len(written))
-        vectors, attention = self._encoder.encode(shown, [*spans, focus], focus)
         features = [
-            _features(w, nth, len(words), text, statement.tokens, Zone.SENTENCE, statement)
-            for nth, w in enumerate(words)
+            _features(word, nth, len(words), text, statement.tokens, Zone.SENTENCE, statement)
+            for nth, word in enumerate(words)
         ]
-        return _segment(
-            Zone.SENTENCE, tuple(words), statement.tokens, features, vectors[:-1], attention[:-1], vectors[-1]
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class _Placed:
-    """A statement as a key of a cache: its sentence and its figure settle it."""
-
-    statement: Statement = field(compare=False)
-    figure: Figure
+        return _worded(Zone.SENTENCE, tuple(words), statement.tokens, features, (shown, [*spans, focus], focus))
 
 
 def _stand_in(figure: Figure) -> str:
     return "12%" if figure.unit == PERCENT else "$12" if figure.is_money else f"12 {figure.kind}".strip()
 
 
-def _segment(
-    zone: Zone,
-    words: tuple[Word, ...],
-    tokens: Sequence[Token],
-    features: list[list[float]],
-    vectors: np.ndarray,
-    attention: np.ndarray,
-    focus: np.ndarray,
-) -> Segment:
-    table = np.array(features, np.float16).reshape(len(words), WORD_FEATURES)
+def _worded(
+    zone: Zone, words: tuple[Word, ...], tokens: Sequence[Token], features: list[list[float]], marked: Marked
+) -> Worded:
     spans = [
         (t.start, t.end) for t in tokens if t.kind in (Kind.CONTENT, Kind.MEASURE) and not scenario_named([t.word])
     ]
     naming = frozenset(word.term for word in words if any(start <= word.start < end for start, end in spans))
-    return Segment(
-        zone,
-        words,
-        naming,
-        table,
-        vectors.astype(np.float16),
-        attention.astype(np.float16),
-        focus / max(np.linalg.norm(focus), 1e-9),
-    )
+    return Worded(zone, words, naming, np.array(features, np.float16).reshape(len(words), WORD_FEATURES), marked)
 
 
 def _features(

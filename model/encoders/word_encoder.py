@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from truenib.model.encoders.embedder import EMBEDDER
 from truenib.model.prepared import Report, prepared
 from truenib.model.priority import OPENVINO_OPTIONS, yield_to_keystrokes
 
 LONGEST_TEXT = 160  # tokens
+_PACKED = 96
 
 Span = tuple[int, int]
+Marked = tuple[str, Sequence[Span], Span | None]  # a text, its words and its focus
 
 
 class WordEncoder:
     def __init__(self, report: Report, name: str = EMBEDDER) -> None:
         import openvino
 
-        folder = prepared(name, "truenib.model.encoders.export_words", 1, report)
+        folder = prepared(name, "truenib.model.encoders.export_words", 2, report)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(LONGEST_TEXT)
@@ -30,19 +33,48 @@ class WordEncoder:
         self._request = openvino.Core().compile_model(folder / "model.xml", "CPU", options).create_infer_request()
         self._lock = threading.Lock()
 
-    def encode(self, text: str, words: Sequence[Span], focus: Span | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """A unit vector for each word; and its attention from and to `focus` in every head, or zeros."""
+    def encode(self, texts: Sequence[Marked]) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each text: a unit vector for each word; and its attention from and to the focus in every head."""
         # An editor can send half of a surrogate pair, which the tokenizer refuses.
-        encoding = self._tokenizer.encode(text.encode(errors="replace").decode())
+        encodings = [self._tokenizer.encode(text.encode(errors="replace").decode()) for text, _, _ in texts]
+        outputs = (output for pack in _packs(encodings) for output in self._infer(pack))
+        return [
+            _by_word(encoding, words, focus, *output)
+            for encoding, (_, words, focus), output in zip(encodings, texts, outputs, strict=True)
+        ]
+
+    def _infer(self, pack: list[Encoding]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        ids = np.concatenate([encoding.ids for encoding in pack])[None]
+        places = np.concatenate([np.arange(len(encoding)) for encoding in pack])[None]
         yield_to_keystrokes()
         with self._lock:
-            states, attention = self._request.infer([np.array([encoding.ids], np.int64)]).to_tuple()
-        starts, ends = np.array(encoding.offsets).T
-        spans = np.array([*words, focus or (0, 0)])
-        pieces = ((starts < spans[:, 1:]) & (ends > spans[:, :1])).astype(np.float32)
-        of_words, of_focus = pieces[:-1], pieces[-1]
-        vectors = of_words @ states[0]
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-        outgoing = of_focus @ attention @ of_words.T / max(of_focus.sum(), 1)
-        incoming = attention @ of_focus @ of_words.T / np.maximum(of_words.sum(axis=1), 1)
-        return vectors, np.sqrt(np.concatenate([outgoing, incoming]).T)
+            states, attention = self._request.infer([ids, places]).to_tuple()
+        for encoding, end in zip(pack, accumulate(map(len, pack)), strict=True):
+            own = slice(end - len(encoding), end)
+            yield states[0, own], attention[:, own, own]
+
+
+def _packs(encodings: list[Encoding]) -> list[list[Encoding]]:
+    """A run takes as long for a label as for a sentence, so short texts share one."""
+    packs: list[list[Encoding]] = []
+    for encoding in encodings:
+        if not packs or sum(map(len, packs[-1])) + len(encoding) > _PACKED:
+            packs.append([])
+        packs[-1].append(encoding)
+    return packs
+
+
+def _by_word(
+    encoding: Encoding, words: Sequence[Span], focus: Span | None, states: np.ndarray, attention: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    starts, ends = np.array(encoding.offsets).T
+    spans = np.array([*words, focus or (0, 0)])
+    pieces = ((starts < spans[:, 1:]) & (ends > spans[:, :1])).astype(np.float32)
+    of_words, of_focus = pieces[:-1], pieces[-1]
+    vectors = of_words @ states
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    if focus is None:
+        return vectors, np.zeros((len(words), 2 * len(attention)), np.float32)
+    outgoing = of_focus @ attention @ of_words.T / max(of_focus.sum(), 1)
+    incoming = attention @ of_focus @ of_words.T / np.maximum(of_words.sum(axis=1), 1)
+    return vectors, np.sqrt(np.concatenate([outgoing, incoming]).T)

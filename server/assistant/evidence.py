@@ -23,7 +23,7 @@ class Evidence:
 
     def resolver(self, report: Report = lambda _: None) -> Resolver:
         from truenib.index.verify.resolver import Resolver
-        from truenib.index.verify.wording import Segments
+        from truenib.index.verify.segments import Segments
 
         with self._lock:
             catalog = self._library.index.catalog

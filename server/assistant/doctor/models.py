@@ -94,7 +94,7 @@ def check_word_encoder() -> Diagnosis:
     from truenib.model.encoders.word_encoder import WordEncoder
 
     def run() -> str:
-        WordEncoder(lambda _: None).encode("revenue", [(0, 7)])
+        WordEncoder(lambda _: None).encode([("revenue", [(0, 7)], None)])
         return f"{EMBEDDER} runs."
 
     return _check_model("figure model", EMBEDDER, run)
