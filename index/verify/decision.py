@@ -19,6 +19,7 @@ from truenib.index.verify.timing import Fit, Timing
 from truenib.index.verify.vetoes import Veto
 
 MOST_OPTIONS = 3
+_CROWD = 20  # cells
 # A word that narrows one side and is missing from the other, or says the opposite, leaves no proof.
 _FATAL = Doubt.SIDE | Doubt.NEGATION | Doubt.COMPARISON
 _UNLESS_THE_DIGITS_AGREE = Veto.WHOLE
@@ -34,6 +35,7 @@ class Thresholds:
     support: float = 0.65
     loose: float = 0.8  # to support a reading whose period fits only loosely, or that has a rival
     rival: float = 0.2
+    crowded: float = 0.35  # or the clear favourite among many cells of one table
     unrivalled: float = 0.3  # or one that accounts for all the claim's words, and has no rival
     named: float = 0.05  # or a known measure that is the claim's, word for word
     tie: float = 0.8  # of the likeliest reading's: within it two fit equally, and the digits may choose
@@ -88,6 +90,11 @@ def _is_supported(agreeing: Ranked, ranking: Ranking, limits: Thresholds) -> boo
     rivals = [one for one in rivals if _leaves_no_doubt(one)]
     is_contested = any(one.probability > limits.rival for one in rivals)
     if together >= (limits.loose if fit.is_loose or is_contested else limits.support):
+        return True
+    # In a large table the probability is spread over many cells, and a slip is unlikely to hit the likeliest.
+    in_table = sum(one.evidence.series[:2] == agreeing.evidence.series[:2] for one in ranking.ranked)
+    is_crowded = in_table >= _CROWD and not agreeing.evidence.reading.span and not fit.is_loose
+    if is_crowded and together >= limits.crowded and all(one.probability < 0.7 * together for one in rivals):
         return True
     # Many near misses in a long report draw probability from an exact match, without making it less exact.
     exact = [one for one in agreeing.candidates if _fit(one).is_exact and not one.doubts & _UNACCOUNTED]

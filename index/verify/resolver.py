@@ -28,7 +28,7 @@ from truenib.index.verify.setting import forget_settings
 from truenib.index.verify.timing import Fit, Timing
 
 _LONGEST_TIED_SOURCE = 5000  # passages
-_TO_OVERRULE_A_FILING = Thresholds(support=0.7, unrivalled=0.7, named=0.7)
+_TO_OVERRULE_A_FILING = Thresholds(support=0.7, crowded=0.7, unrivalled=0.7, named=0.7)
 
 
 class Resolver:

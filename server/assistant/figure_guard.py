@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from truenib.index.language.cues import Cue, cue_at_end
 from truenib.index.language.currencies import CURRENCY, SYMBOLS
 from truenib.index.language.labels import LABEL
 from truenib.index.language.measures import find_measures
@@ -46,6 +47,7 @@ _TELLING_WORD = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[a-z]+")
+_CODE = re.compile(r"[A-Z]{0,3}-?\d")
 _CLAUSE_END = re.compile(r";\s|\n")
 _CLAUSE_REACH = 300
 _FILLER = frozenset(
@@ -62,6 +64,8 @@ def unsourced_figure_start(before: str, suggestion: str) -> int | None:
         return None
     text, cursor = before + suggestion, len(before)
     for match in _CANDIDATE.finditer(text, cursor - len(tail)):
+        if match["name"] and match.start() >= cursor and _stands_in_for_a_figure(match, cursor):
+            return match.start() - cursor
         if match.end() <= cursor or match["name"] or _is_harmless(match, cursor):
             continue
         if not _is_repeated(match, before):
@@ -72,6 +76,13 @@ def unsourced_figure_start(before: str, suggestion: str) -> int | None:
 @lru_cache(maxsize=16384)
 def _is_telling(word: str) -> bool:
     return bool(_TELLING_WORD.fullmatch(word))
+
+
+def _stands_in_for_a_figure(name: re.Match[str], cursor: int) -> bool:
+    """Barred from digits, the model answers "revenue of $5 million to" with "Q5"."""
+    lead = name.string[max(0, name.start() - _CLAUSE_REACH) : name.start()]
+    opens_it = not name.string[cursor : name.start()].strip()
+    return opens_it and bool(_CODE.match(name[0])) and cue_at_end(lead.rpartition("\n")[2]) is not Cue.NONE
 
 
 def _is_harmless(match: re.Match[str], cursor: int) -> bool:

@@ -72,3 +72,8 @@ def test_stops_before_a_figure(case, expected):
 )
 def test_lets_names_idioms_and_repeats_through(case):
     assert kept(case) == case.split("‸")[1]
+
+
+def test_a_code_does_not_take_the_place_of_a_figure():
+    assert unsourced_figure_start("We see revenue of $1.6 billion to", " Q5 revenue") == 1
+    assert unsourced_figure_start("We see revenue of $1.6 billion in Q", "4 alone") is None
