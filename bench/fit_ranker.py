@@ -1,4 +1,4 @@
-"""Fits ranker.npz and slips.npy in index/verify, and prints what the thresholds of decision.py cost and gain.
+"""Fits ranker.npz and slips.npy in index/verify, and prints what the thresholds cost and gain.
 
 python bench/fit_ranker.py --work SCRATCH [--statcan FILE [--claims FILE]] [--tatqa FILE]
     [--reports FOLDER... [--drafts FOLDER]] [--save]
@@ -25,9 +25,9 @@ from ranker_examples import Example, examples_of
 from ranker_scores import MEASURES, fit_slips, rankings, table
 from ranker_training import Weights, fit, folded, predict, project, projections
 
-from truenib.index.verify.decision import Thresholds
 from truenib.index.verify.ranker import WEIGHTS_FILE
 from truenib.index.verify.slips import SLIP_WEIGHTS_FILE
+from truenib.index.verify.thresholds import Thresholds
 
 FOLDS = 4
 examples: list[Example] = []  # shared with the forked processes that fit

@@ -14,10 +14,11 @@ from sklearn.linear_model import LogisticRegression
 
 from truenib.index.language.figure import Figure
 from truenib.index.verify.agreement import bears_out, rules_out
-from truenib.index.verify.decision import Thresholds, decide
+from truenib.index.verify.decision import decide
 from truenib.index.verify.ranking import Ranking, ranking_of
 from truenib.index.verify.resolution import Proven
 from truenib.index.verify.slips import slip_features, slip_probability
+from truenib.index.verify.thresholds import Thresholds
 
 MEASURES = (
     "slips passed", "false alarms", "absent contradicted", "fixes wrong", "offers wrong", "tied", "caught", "completed",

@@ -15,7 +15,7 @@ from truenib.index.verify.claim import Claim
 from truenib.index.verify.comparison import Comparer
 from truenib.index.verify.constraints import Constraints
 from truenib.index.verify.copies import Copies
-from truenib.index.verify.decision import MOST_OPTIONS, Thresholds, decide
+from truenib.index.verify.decision import MOST_OPTIONS, decide
 from truenib.index.verify.direction import direction_of
 from truenib.index.verify.evidence import Evidence, document_id
 from truenib.index.verify.filings import Filings
@@ -25,6 +25,7 @@ from truenib.index.verify.ranking import Ranking, ranking_of
 from truenib.index.verify.resolution import Ambiguous, Expression, Missing, Proven, Resolution
 from truenib.index.verify.segments import Segments
 from truenib.index.verify.setting import forget_settings
+from truenib.index.verify.thresholds import Thresholds
 from truenib.index.verify.timing import Fit, Timing
 
 _LONGEST_TIED_SOURCE = 5000  # passages

@@ -36,6 +36,12 @@ class Candidate:
     doubts: Doubt = Doubt(0)  # noqa: RUF009 (immutable)
     vetoes: Veto = Veto(0)  # noqa: RUF009
 
+    @property
+    def period_fit(self) -> Fit:
+        """Only of one that keeps the constraints, as all that are ranked do."""
+        assert isinstance(self.fit, Fit)
+        return self.fit
+
 
 def labels_of(evidence: Evidence) -> list[tuple[str, Zone]]:
     """All the text that says what a reading is of, but for its own sentence."""

@@ -16,7 +16,7 @@ from truenib.index.language.figure import Figure
 from truenib.index.verify.doubts import Doubt
 from truenib.index.verify.ranker import WEIGHTS_FILE
 from truenib.index.verify.ranking import Ranking
-from truenib.index.verify.timing import Fit, Timing
+from truenib.index.verify.timing import Timing
 
 SLIP_WEIGHTS_FILE = WEIGHTS_FILE.with_name("slips.npy")
 
@@ -29,8 +29,7 @@ def slip_probability(ranking: Ranking, written: Figure, weights: np.ndarray | No
 def slip_features(ranking: Ranking, written: Figure) -> list[float]:
     best, agreeing, look_alike = ranking.ranked[0], ranking.agreeing(written), ranking.look_alike(written)
     candidate, evidence, theirs = best.candidates[0], best.evidence, best.evidence.figure
-    fit = candidate.fit
-    assert isinstance(fit, Fit)
+    fit = candidate.period_fit
     total = sum(one.probability for one in ranking.ranked)
     is_mistyped = _is_mistyped(theirs.value, written)
     distance = 0 if is_mistyped else abs(math.log((written.value + 1e-9) / (theirs.value + 1e-9)))
