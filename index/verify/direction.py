@@ -51,6 +51,7 @@ def _movement(claim: Claim, evidence: Evidence, ranking: Ranking) -> int:
         other.reading.value
         for other in (*ranking.ruled_out, *(one.evidence for one in ranking.ranked))
         if other.series == evidence.series and other.reading.key.scenario is now.key.scenario is Scenario.ACTUAL
+        if other.reading.unit == now.unit
         for theirs in other.reading.key.intervals[:1]
         if theirs.months == mine.months and mine.last - theirs.last in (mine.months, 12)
     ]

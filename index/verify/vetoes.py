@@ -11,9 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from truenib.index.language.figure import Figure
+from truenib.index.language.quantities import find_figures
 from truenib.index.language.statement import FAR, Statement
 from truenib.index.language.tokens import Kind, Token, tokenize, word_class
-from truenib.index.language.words import WORD
+from truenib.index.language.words import WORD, terms_of
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import ALIKE, COSTS, INCOME, WHOLES, own_names, terms_in
 from truenib.index.verify.evidence import Evidence
@@ -24,6 +25,14 @@ from truenib.index.verify.wording import Word, Zone
 _TOTALS, _AVERAGES, _EXCLUDING = map(word_class, ("totals", "averages", "excluding"))
 _EVENTS, _PRAISE = terms_in("events"), terms_in("neutral_modifiers")
 _PER_PERIOD = re.compile(r"(?: \w+){0,2} (?:an?|per|each|every) (hour|day|week|month|quarter|year)\b")
+_IN_ALL = re.compile(r" (?:in total|in all|altogether|over (?:the |its )?(?:\w+[ -](?:years?|months)|life|term))\b")
+_PART_OF_A_PERIOD = re.compile(
+    r"\b(?:(?:rest|remainder) of (?:the|this) (?:year|quarter|month)|remaining \w+ months|quarter[- ]to[- ]date|qtd"
+    r"|so far this quarter|this quarter so far)\b"
+)
+_TO_US, _BY_US = (re.compile(rf"\b{form}\b") for form in ("(?:paid|pays|owed?s?) us", "we (?:paid|pay|owed?)"))
+_OPPOSITES = [tuple(pair.split("/")[::order]) for pair in word_class("opposites") for order in (1, -1)]
+_NEAR = 0.5
 _VERB_BEFORE = re.compile(r"\b(?:ha(?:s|ve|d) \w+ed|(?:by|after|to|we|they) \w+ing)$")  # "have lifted goodwill"
 _NAMING = (Zone.ROW, Zone.FIRST_ROW, Zone.OTHER_ROW, Zone.COLUMN, Zone.UPPER_COLUMN, Zone.SENTENCE)
 _NOUNS = (Kind.CONTENT, Kind.MEASURE)
@@ -37,6 +46,10 @@ class Veto(Flag):
     LISTED = auto()  # "respectively" gives the row to another figure
     EXCLUSION = auto()  # "outside London", for "in London"
     RATE = auto()  # "a month", for "a year" or for one month's figure
+    SPAN = auto()  # "October and November" or "the rest of the year", for one month or the whole year
+    OPPOSITE = auto()  # "unhedged" for "hedged", "under 60 days" for "over 60 days", "we paid" for "paid us"
+    NAME = auto()  # the source's sentence is on another name, though the one before it has the claim's
+    SIBLING = auto()  # "total costs", for "total vessel costs" where there are shore costs too
     PART = auto()  # the claim asks for a whole, and this is a line that it does not name
     WHOLE = auto()  # this is a total, and the draft's heading names one of the other rows
 
@@ -57,13 +70,18 @@ class Vetoes:
     def of(self, evidence: Evidence, theirs: list[Segment], channels: np.ndarray) -> Veto:
         """`channels` has a row for each of their words, and a column for each of the claim's."""
         placed = [(segment.zone, word) for segment in theirs for word in segment.words]
+        anywhere = (likeness(channels) >= ALIKE).max(axis=1, initial=False)  # in the sentence or around it
         channels = channels[:, : len(self._words)]
         same = self._same([word for _, word in placed], channels)
         naming = np.array([zone in _NAMING for zone, _ in placed], bool)
         literal = channels[naming][:, :, [EXACT, MEASURE]].max(axis=(0, 2), initial=0) > 0
         found = self._of_clause(literal, same.max(axis=0, initial=False)) | _rate(self._claim, evidence)
+        found |= _span(self._claim, evidence) | _opposite(self._claim, evidence)
         if statement := evidence.statement:
+            found |= self._of_names(statement, placed, same)
             return found | _exclusion(self._claim.statement, statement, evidence)
+        unmet = {word.term for (zone, word), met in zip(placed, anywhere, strict=True) if zone is Zone.ROW and not met}
+        found |= self._of_siblings(evidence, unmet)
         in_row = np.array([zone is Zone.ROW for zone, _ in placed], bool)
         alike = likeness(channels) >= ALIKE
         found |= self._of_table(evidence, same[in_row][:, self._closeness > FAR].any())
@@ -99,6 +117,32 @@ class Vetoes:
                 found |= Veto.MODIFIER
         return found
 
+    def _of_names(self, theirs: Statement, placed: list[tuple[Zone, Word]], same: np.ndarray) -> Veto:
+        def is_name(word: Word, statement: Statement) -> bool:
+            is_capital = word.text[0].isupper() and word.start > statement.tokens[0].start and not word.measure
+            is_content = any(t.kind is Kind.CONTENT and t.start == word.start for t in statement.tokens)
+            return is_capital and is_content and statement.closeness.get(word.term, 0) > _NEAR
+
+        rows = [nth for nth, (zone, _) in enumerate(placed) if zone is Zone.SENTENCE]
+        is_mine_unmet = any(
+            is_name(word, self._claim.statement) and word.term not in self._neutral and not same[rows, nth].any()
+            for nth, word in enumerate(self._words)
+        )
+        is_theirs_unmet = any(is_name(placed[row][1], theirs) and not same[row].any() for row in rows)
+        return Veto.NAME if is_mine_unmet and is_theirs_unmet else Veto(0)
+
+    def _of_siblings(self, evidence: Evidence, unmet: set[str]) -> Veto:
+        """`unmet` are the terms of its row's label that nothing in the draft points to."""
+        reading, said = evidence.reading, {word.term for word in self._words}
+        terms = set(terms_of(" ".join(reading.rows[-1:])))
+        if not (_is_total(reading.rows) and unmet - WHOLES and (shared := (terms & said) - WHOLES)):
+            return Veto(0)
+        totals = (set(terms_of(rows[-1])) for rows in self._rows_beside(evidence) if _is_total(rows))
+        return Veto.SIBLING if any(shared <= other != terms for other in totals) else Veto(0)
+
+    def _rows_beside(self, evidence: Evidence) -> list[tuple[str, ...]]:
+        return [other.reading.rows for other in self._rivals if other.series[:2] == evidence.series[:2]]
+
     def _has_a_subject(self) -> bool:
         """Two nouns together name a thing. One alone may stand for the heading's: "the team", "the programme"."""
         start = self._claim.statement.figure.start
@@ -107,12 +151,7 @@ class Vetoes:
         return any(one and other for one, other in pairwise(nouns))
 
     def _of_table(self, evidence: Evidence, is_named: bool) -> Veto:
-        reading = evidence.reading
-        others = (
-            other.reading.rows
-            for other in self._rivals
-            if other.hit.document is evidence.hit.document and other.reading.table == reading.table
-        )
+        reading, others = evidence.reading, self._rows_beside(evidence)
         if _is_total(reading.rows):
             unmet = self._section - _row_terms((*reading.rows, *reading.columns, *reading.captions))
             return Veto.WHOLE if unmet and any(unmet & _row_terms(rows) for rows in others) else Veto(0)
@@ -145,7 +184,8 @@ def _per_period(text: str, figure: Figure) -> str:
 def _rate(claim: Claim, evidence: Evidence) -> Veto:
     statement, reading = claim.statement, evidence.reading
     if not (mine := _per_period(claim.sentence, statement.figure)):
-        return Veto(0)
+        is_a_total = reading.span and _IN_ALL.match(claim.sentence, statement.figure.end)
+        return Veto.RATE if is_a_total and _per_period(evidence.hit.passage.text, evidence.figure) else Veto(0)
     if reading.span:
         return Veto(0) if _per_period(evidence.hit.passage.text, evidence.figure) in ("", mine) else Veto.RATE
     labels = " ".join([*reading.rows, *reading.columns]).lower()
@@ -162,3 +202,41 @@ def _exclusion(mine: Statement, theirs: Statement, evidence: Evidence) -> Veto:
     said, given = ({token.word for token in one.tokens[: one.own.stop]} for one in (mine, theirs))
     said = mine.own_words | (set() if any(other.unit for other in mine.others) else said)
     return Veto.EXCLUSION if marks & said and not marks & given else Veto(0)
+
+
+def _text_of(evidence: Evidence) -> str:
+    reading = evidence.reading
+    return (evidence.hit.passage.text if reading.span else ", ".join([*reading.rows, *reading.columns])).lower()
+
+
+def _span(claim: Claim, evidence: Evidence) -> Veto:
+    statement = claim.statement
+    own = statement.tokens[statement.own.start : statement.own.stop]
+    words = claim.sentence[own[0].start : own[-1].end].lower()
+    if _PART_OF_A_PERIOD.search(words) and not _PART_OF_A_PERIOD.search(_text_of(evidence)):
+        return Veto.SPAN
+    # One figure for two periods is their sum, unless the words say that it is each one's.
+    is_alone = not any(other.kind == statement.figure.kind for other in statement.others)
+    is_each = any(token.word in ("both", "each") for token in statement.tokens)
+    is_theirs_too = evidence.statement and _joins_periods(evidence.statement.tokens)
+    return Veto.SPAN if _joins_periods(statement.tokens) and is_alone and not (is_each or is_theirs_too) else Veto(0)
+
+
+def _joins_periods(tokens: Sequence[Token]) -> bool:
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    return any(first.kind is second.kind is Kind.PERIOD and joint.word == "and" for first, joint, second in triples)
+
+
+def _opposite(claim: Claim, evidence: Evidence) -> Veto:
+    text, sentence = _text_of(evidence), claim.sentence.lower()
+    said = claim.statement.own_words if claim.statement.others else set(WORD.findall(sentence))
+    given = set(WORD.findall(text))
+    is_reversed = any(a in said and b in given and a not in given and b not in said for a, b in _OPPOSITES)
+    is_negated = any(word.startswith("un") and word[2:] in given and word not in given for word in said if word[5:])
+    payers = [(bool(_TO_US.search(one)), bool(_BY_US.search(one))) for one in (sentence, text)]
+    limits = {(figure.value, figure.bound) for figure in find_figures(text)}
+    turned = {"over": "under", "under": "over"}
+    others = (one for one in claim.statement.others if (one.value, one.bound) not in limits)
+    is_other_side = any((one.value, turned.get(one.bound)) in limits for one in others)
+    differs = is_reversed or is_negated or is_other_side or sorted(payers) == [(False, True), (True, False)]
+    return Veto.OPPOSITE if differs else Veto(0)

@@ -35,12 +35,13 @@ _CANDIDATE = re.compile(
         | {YEAR}(?![\d%]|[.,]\d|{SCALE}))
     | (?P<quantity>[(+−-]{{0,2}}{_NUMBER}(?:[-\ ](?:and\ a\ half|{_SPELLED}))*\)?(?:{SCALE})?
         (?:[-\ ]?(?:{UNIT}|[ap]\.?m\b\.?|o'clock))?\w*
-        | \(?(?:[A-Z]{{0,2}}[{SYMBOLS}]|[{VULGAR_FRACTIONS}]))
+        | \(?(?:[A-Z]{{0,2}}[{SYMBOLS}]|[{VULGAR_FRACTIONS}]|(?-i:Â)(?![a-z])))
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# The "Â" is how a model that has read badly encoded pages begins a pound sign.
 # Every match above holds a digit, a sign or one of these words. Most suggestions hold none.
-_SIGN = re.compile(rf"[\d%¢{SYMBOLS}{VULGAR_FRACTIONS}]")
+_SIGN = re.compile(rf"[\d%¢Â{SYMBOLS}{VULGAR_FRACTIONS}]")
 _TELLING_WORD = re.compile(
     rf"(?:one|{_COUNTED}|{_FRACTION}|{_MULTIPLES}|{MONTH}|{'|'.join(WEEKDAYS)}|noon|midnight|digit|decade|century"
     r"|fortnight)(?:s|fold)?",

@@ -105,6 +105,7 @@ def _over(text: str, wider: Units, is_dated: Callable[[str], bool] = is_period) 
 
 def amounts_of(columns: list[Column], setting: Setting, bands: list[str]) -> list[ColumnAmounts]:
     """`bands` has, for each column, the heading in the middle of the table that holds for now."""
+    setting = _with_note_of_first_period(columns, setting)
     # Some statements print the currency under the first of their periods only.
     signs = {sign for column in columns if is_period(column.heading) for sign in column.signs}
     shared = min(signs) if len(signs) == 1 else ""
@@ -121,6 +122,17 @@ def amounts_of(columns: list[Column], setting: Setting, bands: list[str]) -> lis
         )
         for column, band in zip(columns, bands, strict=True)
     ]
+
+
+def _with_note_of_first_period(columns: list[Column], setting: Setting) -> Setting:
+    """A "£000" beside the title happens to stand over the first of a row of dates, and is for them all."""
+    columns = [column for column in columns if column.holds_amounts and column.values]
+    notes = [[heading for heading in column.headings if units_in(heading) != Units()] for column in columns]
+    is_series = len(columns) > 1 and all(is_period(column.heading) for column in columns)
+    if not (is_series and notes[0] and units_in(notes[0][0]).scale) or any(notes[1:]):
+        return setting
+    units = units_in(notes[0][0]).over(setting.units)
+    return replace(setting, units=units, has_money=setting.has_money or bool(units.currency))
 
 
 class ColumnAmounts:

@@ -16,7 +16,11 @@ Wages and pensions (£),201000,207000
 Cost of sales (£),433000,461000
 Debtor days,44,41
 Headcount,118,123
-Complaints,26,19""",
+Complaints,26,19
+Total depot overheads (£),91000,94000
+Total office overheads (£),52000,57000
+Invoices over 60 days,31,28""",
+    "Fleet June 2026.md": "Tanker Avon had a refit. Tanker Exe was off the road for 16 days. We hedged 65% of fuel.",
     "Depots June 2026.csv": "Depot,Revenue (£)\nTruro,318000\nExeter,452000",
     "Travel policy.md": "# Travel policy\n\nHotels are capped at £170 a night in Bath.\n\nA van costs £9,600 a year.",
     "Survey.md": "# Survey, June 2026\n\nCustomer satisfaction was 86%. The licence fee was $4,300.",
@@ -48,6 +52,12 @@ def verdicts(library, text):
         ("Supplier satisfaction was {}.", "86%", "79%"),
         ("## Costs\n\nThe order book stands at {}.", "£461k", "£520k"),
         ("Hotels outside Bath are capped at {} a night.", "£170", "£120"),
+        ("A van costs {} in total.", "£9,600", "£28,800"),
+        ("We had {} complaints in May and June.", "26", "45"),
+        ("Cost of sales so far this quarter is {}.", "£461k", "£1,320k"),
+        ("Total overheads were {}.", "£94k", "£151k"),
+        ("Tanker Avon was off the road for {} days.", "16", "23"),
+        ("Some {} of fuel is unhedged.", "65%", "35%"),
         ("A van costs {} a month.", "£9,600", "£800"),
     ],
 )
@@ -82,3 +92,15 @@ def test_a_fix_in_a_table_keeps_every_digit(tmp_path):
     (library := Library(tmp_path)).add_upload("a.csv", "£000,May 2026,June 2026\nRevenue,1242,1314".encode())
     (finding,) = Checker(library).check("| £000 | June 2026 |\n|---|---|\n| Revenue | 1,341 |")
     assert finding.fix == "1,314"
+
+
+def test_a_scale_beside_the_title_is_for_every_date(tmp_path):
+    sheet = "Balance sheet,£000,\n,30 Jun 2026,31 May 2026\nVan loan,5420,5495\nCash at bank,2318,2604"
+    (library := Library(tmp_path)).add_upload("a.csv", sheet.encode())
+    assert verdicts(library, "The van loan fell to £5,420k.") == [("£5,420k", "supported")]
+    assert verdicts(library, "At 31 May the van loan was £5,495k.") == [("£5,495k", "supported")]
+
+
+def test_under_a_limit_is_not_over_it(library):
+    assert ("28", "supported") in verdicts(library, "Invoices over 60 days were 28.")
+    assert ("28", "supported") not in verdicts(library, "Invoices under 60 days were 28.")
