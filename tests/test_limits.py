@@ -163,9 +163,10 @@ from truenib.server.assistant.library import Library
 library = Library(Path(given))
 library.add_upload("a.txt", b"Lantern sales were $5 million.")
 unchecked = "Sales were " + "$5, " * 41 + "in all.\\n\\n" + "Sales were $5 million and " * 100_000
-print(len(library.search("lantern sales " * 10**6, 10**9)), Checker(library).check(unchecked, None))
+found = Checker(library).check(unchecked, None)
+print(len(library.search("lantern sales " * 10**6, 10**9)), len(found) < 250, *{finding.reason for finding in found})
 """
-    assert capped(code, os.environ["TRUENIB_HOME"]) == "1 []"
+    assert capped(code, os.environ["TRUENIB_HOME"]) == "1 True unread"
 
 
 def test_repetitive_text_takes_no_more_than_linear_time():

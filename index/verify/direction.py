@@ -4,10 +4,26 @@ from __future__ import annotations
 
 from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
-from truenib.index.language.tokens import Kind
+from truenib.index.language.tokens import Kind, word_class
+from truenib.index.language.words import terms_of
 from truenib.index.verify.claim import Claim
+from truenib.index.verify.doubts import COSTS, INCOME
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.ranking import Ranking
+
+_BETTER, _WORSE = word_class("bettered"), word_class("missed")
+
+
+def claimed_direction(claim: Claim, evidence: Evidence) -> int:
+    """To beat a budget is to go above it for income, and below it for a cost."""
+    statement, reading = claim.statement, evidence.reading
+    if statement.role is Role.CHANGE and statement.figure.negative:
+        return -1
+    if statement.direction or not statement.against_plan:
+        return statement.direction
+    terms = set(terms_of(" ".join(reading.rows)))
+    is_better = bool(statement.own_words & _BETTER) - bool(statement.own_words & _WORSE)
+    return is_better * (-1 if terms & COSTS else 1 if terms & INCOME else 0)
 
 
 def direction_of(claim: Claim, evidence: Evidence, ranking: Ranking) -> int:

@@ -14,6 +14,7 @@ from truenib.index.language.scenario import Scenario
 from truenib.index.verify.agreement import bears_out, in_other_currency, is_negative, rules_out
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.consistency import turned_round
+from truenib.index.verify.direction import claimed_direction
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.finding import Finding, Option, Reason, Verdict, quoted
 from truenib.index.verify.resolution import Ambiguous, Expression, Missing, Proven, Resolution
@@ -85,8 +86,7 @@ def _against(claim: Claim, proven: Proven) -> list[Finding]:
     if other_sign:
         message = f"The source's figure is {'negative' if negative else 'positive'}."
         return [_finding(claim, Verdict.CONTRADICTED, message, proven)]
-    direction = -1 if statement.role is Role.CHANGE and written.negative else statement.direction
-    if direction * proven.direction < 0 and _compares_periods(claim, proven):
+    if claimed_direction(claim, source) * proven.direction < 0 and _compares_periods(claim, proven):
         if statement.direction_span is None or written.negative:
             side = "above" if proven.direction > 0 else "below"
             message = (

@@ -215,6 +215,9 @@ def _span(claim: Claim, evidence: Evidence) -> Veto:
     words = claim.sentence[own[0].start : own[-1].end].lower()
     if _PART_OF_A_PERIOD.search(words) and not _PART_OF_A_PERIOD.search(_text_of(evidence)):
         return Veto.SPAN
+    is_dated = any(token.period.month or token.period.quarter for token in own)
+    if is_dated and (theirs := evidence.statement) and "far" in theirs.own_words - statement.own_words:  # "so far"
+        return Veto.SPAN
     # One figure for two periods is their sum, unless the words say that it is each one's.
     is_alone = not any(other.kind == statement.figure.kind for other in statement.others)
     is_each = any(token.word in ("both", "each") for token in statement.tokens)

@@ -104,3 +104,18 @@ def test_a_scale_beside_the_title_is_for_every_date(tmp_path):
 def test_under_a_limit_is_not_over_it(library):
     assert ("28", "supported") in verdicts(library, "Invoices over 60 days were 28.")
     assert ("28", "supported") not in verdicts(library, "Invoices under 60 days were 28.")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_wrong"),
+    [
+        ("Revenue missed budget by £26k.", False),
+        ("Revenue beat budget by £26k.", True),
+        ("Fuel costs beat budget by £14k.", False),
+        ("Fuel costs missed budget by £14k.", True),
+    ],
+)
+def test_beating_a_budget_depends_on_what_it_is_for(tmp_path, sentence, is_wrong):
+    sheet = "£000,Actual,Budget,Variance\nRevenue,412,438,-26\nFuel costs,94,108,14"
+    (library := Library(tmp_path)).add_upload("June 2026.csv", sheet.encode())
+    assert [found == "contradicted" for _, found in verdicts(library, sentence)] == [is_wrong]
