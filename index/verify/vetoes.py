@@ -23,7 +23,7 @@ from truenib.index.verify.similarity import EXACT, MEASURE, SHORTENED, likeness
 from truenib.index.verify.wording import Word, Zone
 
 _TOTALS, _AVERAGES, _EXCLUDING = map(word_class, ("totals", "averages", "excluding"))
-_EVENTS, _PRAISE = terms_in("events"), terms_in("neutral_modifiers")
+_EVENTS, _NEUTRAL_MODIFIERS = terms_in("events"), terms_in("neutral_modifiers")
 _PER_PERIOD = re.compile(r"(?: \w+){0,2} (?:an?|per|each|every) (hour|day|week|month|quarter|year)\b")
 _IN_ALL = re.compile(r" (?:in total|in all|altogether|over (?:the |its )?(?:\w+[ -](?:years?|months)|life|term))\b")
 _PART_OF_A_PERIOD = re.compile(
@@ -61,7 +61,7 @@ class Vetoes:
         statement = claim.statement
         self._closeness = np.array([statement.closeness.get(word.term, 1 if word.measure else FAR) for word in words])
         self._section = _row_terms(tuple(heading for _, heading in claim.setting.headings[-1:]))
-        self._neutral = own_names(claim) | WHOLES | _PRAISE
+        self._neutral = own_names(claim) | WHOLES | _NEUTRAL_MODIFIERS
         self._clause = [
             (token, [nth for nth, word in enumerate(words) if token.start <= word.start < token.end])
             for token in statement.tokens[statement.own.start : statement.own.stop]
@@ -70,8 +70,7 @@ class Vetoes:
     def of(self, evidence: Evidence, theirs: list[Segment], channels: np.ndarray) -> Veto:
         """`channels` has a row for each of their words, and a column for each of the claim's."""
         placed = [(segment.zone, word) for segment in theirs for word in segment.words]
-        anywhere = (likeness(channels) >= ALIKE).max(axis=1, initial=False)  # in the sentence or around it
-        channels = channels[:, : len(self._words)]
+        whole, channels = channels, channels[:, : len(self._words)]
         same = self._same([word for _, word in placed], channels)
         naming = np.array([zone in _NAMING for zone, _ in placed], bool)
         literal = channels[naming][:, :, [EXACT, MEASURE]].max(axis=(0, 2), initial=0) > 0
@@ -80,10 +79,11 @@ class Vetoes:
         if statement := evidence.statement:
             found |= self._of_names(statement, placed, same)
             return found | _exclusion(self._claim.statement, statement, evidence)
+        alike = likeness(whole) >= ALIKE
+        anywhere, alike = alike.max(axis=1, initial=False), alike[:, : len(self._words)]
         unmet = {word.term for (zone, word), met in zip(placed, anywhere, strict=True) if zone is Zone.ROW and not met}
         found |= self._of_siblings(evidence, unmet)
         in_row = np.array([zone is Zone.ROW for zone, _ in placed], bool)
-        alike = likeness(channels) >= ALIKE
         found |= self._of_table(evidence, same[in_row][:, self._closeness > FAR].any())
         found |= self._of_conjuncts(evidence, [word for zone, word in placed if zone is Zone.ROW], alike[in_row])
         if same[naming][:, self._closeness == 0].any():
@@ -188,7 +188,7 @@ def _rate(claim: Claim, evidence: Evidence) -> Veto:
         return Veto.RATE if is_a_total and _per_period(evidence.hit.passage.text, evidence.figure) else Veto(0)
     if reading.span:
         return Veto(0) if _per_period(evidence.hit.passage.text, evidence.figure) in ("", mine) else Veto.RATE
-    labels = " ".join([*reading.rows, *reading.columns]).lower()
+    labels = _text_of(evidence)
     is_a_rate = not _AVERAGES.isdisjoint(WORD.findall(labels)) or re.search(r"/|\bper\b|ly\b", labels)
     is_averaged = mine != "year" and not _AVERAGES.isdisjoint(statement.own_words)
     return Veto.RATE if is_averaged and reading.key.in_series and not is_a_rate else Veto(0)
