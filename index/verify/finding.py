@@ -24,6 +24,14 @@ class Reason(StrEnum):
     UNREAD = "unread"  # the sentence, or the table that may hold the figure, could not be read
 
 
+class Kind(StrEnum):
+    """What a finding is about."""
+
+    FIGURE = "figure"
+    BLANK = "blank"  # "£xx million": always unsupported, with its proven value as the fix
+    WORDING = "wording"  # "rose", "ahead of", "our largest", or a sentence without a figure
+
+
 @dataclass(frozen=True, slots=True)
 class Option:
     """A reading that the figure may be. Its two digests stay the same when the source is edited and read again."""
@@ -62,6 +70,9 @@ class Finding:
     exact: float | None = None  # the size that the fix rounds
     confirmed: bool = False  # the writer tied it to its source
     dismissed: bool = False  # the writer set the verdict aside
+    kind: Kind = Kind.FIGURE
+    working: str = ""  # of a derived figure, in one line. The message holds it too
+    changed: bool = False  # it was tied until its source changed
 
     def moved(self, by: int) -> Finding:
         return replace(self, start=self.start + by, end=self.end + by)
@@ -69,11 +80,14 @@ class Finding:
     def to_json(self) -> dict[str, Any]:
         return {
             "text": self.text,
+            "kind": self.kind.value,
             "verdict": self.verdict.value,
             **({"reason": self.reason.value} if self.reason else {}),
             "message": self.message,
             "facts": [fact.to_json() for fact in self.facts],
             **({"fix": self.fix} if self.fix else {}),
+            **({"working": self.working} if self.working else {}),
+            **({"changed": True} if self.changed else {}),
             "options": [option.to_json() for option in self.options],
             "confirmed": self.confirmed,
             "dismissed": self.dismissed,
