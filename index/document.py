@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from truenib.index.facts.export import Export
 from truenib.index.facts.reading import Reading
 
 
@@ -35,6 +36,8 @@ class Document:
     date: str | None = None
     company: str | None = None  # only where the format states it
     tickers: tuple[str, ...] = ()
+    # Not in the repr, which is a fetched document's fingerprint and would abridge the arrays.
+    exports: tuple[Export, ...] = field(default=(), repr=False, compare=False)
 
 
 class SourceError(Exception):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from truenib.index.store.exports import TABLES
 from truenib.index.store.migration import from_format_1
 from truenib.index.store.records import StoreError
 
@@ -100,6 +101,8 @@ class Database:
                 f"The index {self._path} has format {version} and this truenib reads format {FORMAT_VERSION}",
                 "Upgrade truenib",
             )
+        for table in TABLES:  # takes no lock where the table exists
+            self._writer.execute(table)
 
     def _damaged(self) -> StoreError:
         advice = "Restore it from a backup, or delete it and add your sources again"

@@ -1,4 +1,4 @@
-"""Documents and their passages. A document is replaced whole, in one transaction."""
+"""Documents with their passages and exports. A document is replaced whole, in one transaction."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from truenib.index.document import Document
+from truenib.index.facts.export import Export
 from truenib.index.facts.keying import keyed
 from truenib.index.store.database import Database
+from truenib.index.store.exports import PackedExport, delete_exports, insert_exports, packed_export, select_exports
 from truenib.index.store.records import Origin, StoredDocument, StoredPassage, Subject
 from truenib.index.store.rows import KEYWORDS, passage_rows, stored_document, stored_passage
 
@@ -37,19 +39,19 @@ class Store:
     def put(
         self, document: Document, subject: Subject, origin: Origin, fingerprint: str, validators: str | None = None
     ) -> None:
-        rows = list(passage_rows(keyed(document)))
+        rows, exports = list(passage_rows(keyed(document))), list(map(packed_export, document.exports))
         added = datetime.now(UTC).isoformat(timespec="seconds")
         with self._database.write() as db:
             kept = (origin.kind, origin.location, origin.depth, added, fingerprint, validators)
-            _insert(db, document, subject, rows, kept)
+            _insert(db, document, subject, rows, exports, kept)
 
     def renew(self, old: StoredDocument, document: Document, subject: Subject) -> None:
         """Replaces an outdated document by a new reading of the same file, unless another process got there first."""
-        rows = list(passage_rows(keyed(document)))
+        rows, exports = list(passage_rows(keyed(document))), list(map(packed_export, document.exports))
         with self._database.write() as db:
             query = "SELECT kind, location, depth, added, fingerprint, validators FROM documents WHERE id = ?"
             if kept := db.execute(query, (old.id,)).fetchone():
-                _insert(db, document, subject, rows, kept)
+                _insert(db, document, subject, rows, exports, kept)
 
     def outdated(self) -> list[StoredDocument]:
         """Those that were converted from an earlier format, and would gain from being read again."""
@@ -111,6 +113,21 @@ class Store:
     def series(self, document: int, label: str) -> list[StoredPassage]:
         return self._select("document = ? AND series = ?", document, label)
 
+    def exports(self, document_id: int) -> list[Export]:
+        """In the order of their sheets and rows. The arrays are read-only."""
+        with self._database.read() as db:
+            return select_exports(db, document_id)
+
+    def documents_with_exports(self) -> set[int]:
+        with self._database.read() as db:
+            return {number for (number,) in db.execute("SELECT DISTINCT document FROM exports")}
+
+    def export_terms(self, document_id: int) -> list[tuple[int, int, str]]:
+        """For each column of labels in a long export: the export's place, its own, and a line of terms a value."""
+        with self._database.read() as db:
+            query = "SELECT export, position, terms FROM export_terms WHERE document = ?"
+            return db.execute(query, (document_id,)).fetchall()
+
     def texts_to_embed(self, ids: range) -> list[tuple[int, str]]:
         with self._database.read() as db:
             return db.execute(
@@ -144,7 +161,12 @@ class Store:
 
 
 def _insert(
-    db: sqlite3.Connection, document: Document, subject: Subject, rows: list[tuple[Any, ...]], kept: Sequence[Any]
+    db: sqlite3.Connection,
+    document: Document,
+    subject: Subject,
+    rows: list[tuple[Any, ...]],
+    exports: list[PackedExport],
+    kept: Sequence[Any],
 ) -> None:
     """`kept` holds the document's columns from `kind` to `validators`."""
     _delete(db, document.uri)
@@ -157,12 +179,15 @@ def _insert(
         ((passage, number, *row) for passage, row in enumerate(rows, first)),
     )
     db.execute(f"INSERT INTO keywords (rowid, terms) SELECT {KEYWORDS}", span)
+    insert_exports(db, number or 0, exports)
     db.execute("DELETE FROM removed WHERE uri_hash = ?", (_hash(document.uri),))
     db.execute("UPDATE state SET revision = revision + 1, next_passage = ?", span[1:])
 
 
 def _delete(db: sqlite3.Connection, uri: str) -> None:
-    for span in db.execute("SELECT first_passage, end_passage FROM documents WHERE uri = ?", (uri,)).fetchall():
+    query = "SELECT id, first_passage, end_passage FROM documents WHERE uri = ?"
+    for number, *span in db.execute(query, (uri,)).fetchall():
+        delete_exports(db, number)
         db.execute(f"INSERT INTO keywords (keywords, rowid, terms) SELECT 'delete', {KEYWORDS}", span)
         db.execute("DELETE FROM passages WHERE id >= ? AND id < ?", span)
         db.execute("DELETE FROM documents WHERE uri = ?", (uri,))
