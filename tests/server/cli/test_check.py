@@ -7,6 +7,7 @@ from support.client import truenib
 from support.documents import pdf
 from support.figures import stocked_library
 from support.ledger import TAKINGS, ledger
+from support.updates import BLANKS, FILLED, FRESH, STALE, TOTAL, UNSETTLED, depot
 from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.library import Library
 
@@ -112,3 +113,31 @@ def test_the_cells_of_a_word_table_are_checked_by_row_and_column(tmp_path):
         ("310", "supported", None),
         ("290", "supported", None),
     ]
+
+
+@pytest.fixture(scope="module")
+def depot_home(tmp_path_factory):
+    Library((folder := tmp_path_factory.mktemp("depot")) / "index").add_upload("depot.xlsx", depot())
+    return folder
+
+
+def test_blanks_and_workings_are_listed_and_strict_fails_on_a_blank(depot_home, tmp_path):
+    draft, report = tmp_path / "draft.md", tmp_path / "report.html"
+    draft.write_text(f"{BLANKS}\n\n{TOTAL}\n", "utf-8")
+    shown = truenib(depot_home, "check", draft, "--strict", "--all", "--html", report)
+    assert shown.returncode == 1 and f"{draft}:1: blank £xxk (proven: £31k)" in shown.stdout
+    assert shown.stdout.splitlines()[-2:] == ["2 blanks, 2 with a proven value", "1 tied, 0 contradicted, 0 open"]
+    for output in (shown.stdout, report.read_text("utf-8")):
+        assert output.count("= 408") == 1 and "Costs!B3, C3, D3" in output
+
+
+def test_fix_says_what_it_changed_and_left_and_exits_as_the_copy_would(depot_home, tmp_path):
+    draft, out = tmp_path / "draft.md", tmp_path / "fixed.md"
+    draft.write_text(f"{STALE}\n\n{BLANKS}\n\n{UNSETTLED}\n", "utf-8")
+    shown = truenib(depot_home, "check", draft, "--fix", out)
+    assert (shown.returncode, out.read_text("utf-8")) == (0, f"{FRESH}\n\n{FILLED}\n\n{UNSETTLED}\n")
+    for line in (f"{draft}:1: changed £24k -> £46k", f"{draft}:3: filled £xxk -> £31k", f"{out}:5: open £7,512"):
+        assert line in shown.stdout
+    assert Library(tmp_path / "index").add_upload("listing.txt", shown.stdout.encode()).failures
+    again = truenib(depot_home, "check", draft, "--fix", out, "--force", "--strict", "--json")
+    assert (again.returncode, [row["fixed"] for row in json.loads(again.stdout)]) == (1, [True] * 4 + [False])
