@@ -60,6 +60,13 @@ FILES = {  # a number is the size of a file of zeros
     "pixels.png": (lambda: png_header(9000, 9000), "80 megapixels"),
     "columns.csv": (lambda: b"1," * 1001, "1,000 columns"),
     "cells.csv": (lambda: (b"1," * 99 + b"1\n") * 20_001, "2,000,000 cells"),
+    "rows.csv": (lambda: b"A1,x\n" * 1_048_577, "1,048,576 rows"),
+    "export.csv": (lambda: b"Ref" + b",Team" * 39 + b"\n" + (b"A" + b",b" * 39 + b"\n") * 250_001, "10,000,000 cells"),
+    "rows.xlsx": (
+        lambda: package({"xl/worksheets/sheet1.xml": (b"<row>%d</row>" % n for n in range(1_048_600))}),
+        "1,048,576 rows",
+    ),
+    "sheets.xlsx": (lambda: package({"xl/worksheets/sheet1.xml": repeat(bytes(MB), 601)}), "limit of 600 MB"),
     "cells.html": (lambda: b"<table>" + (b"<tr>" + b"<td>1" * 100) * 20_001, "2,000,000 cells"),
     "cells.xlsx": (
         lambda: package({"xl/worksheets/sheet1.xml": (b"<c><v>%d</v></c>" % n * 10 for n in range(200_001))}),

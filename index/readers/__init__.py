@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path, PurePath
 from typing import BinaryIO
@@ -12,7 +13,14 @@ from urllib.parse import quote
 from truenib.index.document import Document, SourceError
 from truenib.index.readers.blocks import Block, Paragraph
 from truenib.index.readers.folders import walk
-from truenib.index.readers.formats import MAIL_SUFFIXES, SUFFIXES, checked_suffix, content_of, naming_damage
+from truenib.index.readers.formats import (
+    MAIL_SUFFIXES,
+    SHEET_SUFFIXES,
+    SUFFIXES,
+    checked_suffix,
+    content_of,
+    naming_damage,
+)
 from truenib.index.readers.limits import LARGEST_FILE, LARGEST_MAILBOX, check_sentences, check_size
 from truenib.index.readers.passages import document_of, items_of
 
@@ -30,15 +38,21 @@ __all__ = [
 ]
 
 
-def read_file(path: Path) -> Document:
-    return read_bytes(path.name, _contents(path), path.resolve().as_uri())
+def read_file(path: Path, progress: Callable[[int], None] = lambda _: None) -> Document:
+    return read_bytes(path.name, _contents(path), path.resolve().as_uri(), progress)
 
 
-def read_bytes(name: str, data: bytes, uri: str | None = None) -> Document:
-    """Reads an upload or a download. The name only gives the format and, failing another, the title."""
-    check_sentences(data)
+def read_bytes(
+    name: str, data: bytes, uri: str | None = None, progress: Callable[[int], None] = lambda _: None
+) -> Document:
+    """Reads an upload or a download. The name only gives the format and, failing another, the title.
+
+    `progress` is told how many rows of a long export have been read.
+    """
+    if PurePath(name).suffix.lower() not in SHEET_SUFFIXES:
+        check_sentences(data)
     with naming_damage(PurePath(name).suffix):
-        return document_of(content_of(name, data), uri or f"upload:{quote(name)}", PurePath(name).stem)
+        return document_of(content_of(name, data, progress), uri or f"upload:{quote(name)}", PurePath(name).stem)
 
 
 def read_prose(path: Path, tables: bool = False) -> list[Paragraph]:
@@ -56,7 +70,7 @@ def read_prose_bytes(name: str, data: bytes, tables: bool = False) -> list[Parag
             return _mail(suffix, BytesIO(data))
         return [
             item if isinstance(item, Paragraph) else Paragraph(item.text, item.line, item.page, cell=item.cell)
-            for item in items_of(content_of(name, data).blocks)
+            for item in items_of((content_of(name, data, None) if tables else content_of(name, data)).blocks)
             if tables or isinstance(item, Paragraph)
         ]
 
@@ -65,7 +79,7 @@ def read_draft(path: Path) -> list[Block]:
     """All that a file shows its reader, with its tables as printed. Page headers and footers come last."""
     if (suffix := path.suffix.lower()) in MAIL_SUFFIXES:
         return [*read_prose(path)]
-    blocks = content_of(path.name, data := _contents(path)).blocks
+    blocks = content_of(path.name, data := _contents(path), None).blocks
     if suffix != ".docx":
         return blocks
     from truenib.index.readers.word import read_margins

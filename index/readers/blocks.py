@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from truenib.index.document import Passage
+from truenib.index.facts.export import Export
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class Cell:
     right: float
     address: str | None = None  # in a workbook: "Sales!B7"
     indent: int = 0  # in spaces, within its column of a grid
+    unrounded: str = ""  # where a workbook holds more digits than it shows
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class Row:
     page: int | None = None
     reference: str | None = None  # "Sales!A7:D7"
     after_gap: bool = False  # set once the empty rows are dropped
+    number: int = 0  # in a sheet or a CSV file, from 1
 
 
 class Layout(Enum):
@@ -61,6 +64,7 @@ class Table:
     ocr: bool = False
     name: str = ""  # of its sheet, or the title of its slide
     stands_alone: bool = False  # on a sheet or a slide, out of reach of any note elsewhere
+    sheet: str | None = None  # as it stands in an address, and "" for a CSV file. Only these hold exports
 
 
 Block = Paragraph | Table
@@ -75,10 +79,16 @@ class Content:
     tickers: tuple[str, ...] = ()
     links: tuple[str, ...] = ()  # where a page or a feed leads, as written
     passages: tuple[Passage, ...] = ()  # from a format whose values need no cutting
+    exports: tuple[Export, ...] = ()  # the long ones, whose records are in no block
 
 
 def grid_cells(texts: list[str]) -> tuple[Cell, ...]:
     return tuple(Cell(text, column, column + 1) for column, text in enumerate(texts))
+
+
+def column_letter(column: int) -> str:
+    """As a spreadsheet names the column with this index: 0 is "A"."""
+    return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def indent_of(text: str) -> int:

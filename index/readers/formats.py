@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import PurePath
@@ -32,10 +32,12 @@ _READERS = {
 _NEWER_FORMAT = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".ppt": ".pptx"}
 
 SUFFIXES = frozenset(_READERS)
+SHEET_SUFFIXES = frozenset({".xlsx", ".xlsm", ".csv", ".tsv"})
 MAIL_SUFFIXES = frozenset({".eml", ".mbox"})
 
 
-def content_of(name: str, data: bytes) -> Content:
+def content_of(name: str, data: bytes, progress: Callable[[int], None] | None = lambda _: None) -> Content:
+    """`progress` is told how many rows of a long export have been read. With None, its rows stay blocks like others."""
     check_size(len(data))
     suffix = checked_suffix(name)
     if not data:
@@ -44,7 +46,7 @@ def content_of(name: str, data: bytes) -> Content:
     module, _, function = _READERS[suffix].partition(":")
     reader = getattr(import_module(f"truenib.index.{module}"), function)
     with naming_damage(suffix):
-        content: Content = reader(data)
+        content: Content = reader(data, progress) if suffix in SHEET_SUFFIXES else reader(data)
     return content
 
 

@@ -17,6 +17,10 @@ MOST_ZIP_ENTRIES = 20_000
 MOST_PAGES = 5_000
 MOST_CELLS = 2_000_000
 MOST_COLUMNS = 1_000
+MOST_ROWS_WITH_READINGS = 2_000  # a longer export is kept as columns only, and has the next three limits
+MOST_ROWS = 1_048_576  # as in Excel
+MOST_EXPORT_CELLS = 10_000_000
+LARGEST_SHEETS = 600 * MEGABYTE  # unpacked. They are streamed, and do not count towards LARGEST_UNPACKED
 MOST_PASSAGES = 500_000
 MOST_PIXELS = 80_000_000
 OCR_SECONDS_PER_PAGE = 120
@@ -53,8 +57,20 @@ def check_cells(cells: int, columns: int = 0) -> None:
         raise SourceError(f"its tables are over the limit of {MOST_CELLS:,} cells or {MOST_COLUMNS:,} columns")
 
 
-def office_package(data: bytes) -> io.BytesIO:
-    """The bytes of a DOCX, XLSX or PPTX file, once they are known to be safe to unpack."""
+def check_records(rows: int, columns: int = 0, cells: int = 0) -> None:
+    check_cells(0, columns)
+    if rows > MOST_ROWS or max(rows * columns, cells) > MOST_EXPORT_CELLS:
+        raise SourceError(
+            f"it is over the limit of {MOST_ROWS:,} rows or {MOST_EXPORT_CELLS:,} cells; "
+            "split it, or leave out some columns"
+        )
+
+
+def office_package(data: bytes, streamed: tuple[str, ...] = ()) -> io.BytesIO:
+    """The bytes of a DOCX, XLSX or PPTX file, once they are known to be safe to unpack.
+
+    The parts whose names begin as one of `streamed` are never held whole.
+    """
     if data.startswith(_OLD_OFFICE_MAGIC):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise SourceError(ENCRYPTED)
@@ -64,8 +80,9 @@ def office_package(data: bytes) -> io.BytesIO:
     # zipfile never reads more than an entry declares, so the declared sizes bound the work.
     if len(entries) > MOST_ZIP_ENTRIES:
         raise SourceError(f"it has more than the limit of {MOST_ZIP_ENTRIES:,} parts (a zip bomb?)")
-    if sum(entry.file_size for entry in entries) > LARGEST_UNPACKED:
-        raise SourceError(f"it unpacks to more than the limit of {LARGEST_UNPACKED // MEGABYTE} MB (a zip bomb?)")
+    for is_streamed, limit in ((False, LARGEST_UNPACKED), (True, LARGEST_SHEETS)):
+        if sum(entry.file_size for entry in entries if entry.filename.startswith(streamed) == is_streamed) > limit:
+            raise SourceError(f"it unpacks to more than the limit of {limit // MEGABYTE} MB (a zip bomb?)")
     if any(entry.file_size > max(20 * MEGABYTE, _HIGHEST_COMPRESSION * entry.compress_size) for entry in entries):
         raise SourceError(f"a part of it unpacks to over {_HIGHEST_COMPRESSION} times its size (a zip bomb?)")
     return package

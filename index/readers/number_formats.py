@@ -28,7 +28,8 @@ class _Format:
     suffix: str
 
 
-def displayed(value: object, code: str | None) -> str:
+def displayed(value: object, code: str | None, rounded: bool = True) -> str:
+    """Without `rounded`, it keeps the digits that the format hides, which the sheet's own sums take in."""
     if isinstance(value, date):
         month = MONTHS[value.month - 1]
         return f"{month} {value.day}, {value.year}" if "d" in (code or "d").lower() else f"{month} {value.year}"
@@ -37,7 +38,8 @@ def displayed(value: object, code: str | None) -> str:
     shown = _parse(code or "")
     number = Decimal(f"{value:.15g}").scaleb(shown.shift)  # spreadsheets keep 15 digits
     if shown.decimals is not None:
-        number = number.quantize(Decimal(1).scaleb(-shown.decimals), ROUND_HALF_UP, _EXACT)
+        cut = number.quantize(Decimal(1).scaleb(-shown.decimals), ROUND_HALF_UP, _EXACT)
+        number = cut if rounded or cut == number else number
     return f"{'-' if number < 0 else ''}{shown.prefix}{abs(number):{',' if shown.grouped else ''}f}{shown.suffix}"
 
 

@@ -9,8 +9,9 @@ from itertools import chain, count, pairwise
 
 from truenib.index.document import Document, Passage, SourceError
 from truenib.index.readers.blocks import Block, Content, Paragraph
+from truenib.index.readers.exports.streaming import description, short_exports
 from truenib.index.readers.limits import check_passages
-from truenib.index.readers.pieces import pieces
+from truenib.index.readers.pieces import pieces, printable
 from truenib.index.readers.tables.context import contexts_of
 from truenib.index.readers.tables.facts import read_table
 from truenib.index.readers.tables.units import is_note
@@ -18,7 +19,6 @@ from truenib.index.readers.tables.units import is_note
 _LONGEST_TITLE = 200
 _TWO_WORDS = re.compile(r"[^\W\d]{2}\S{0,9}\s|\s\S{0,9}[^\W\d]{2}|[\u3040-\u9fff]{4}")
 _STATES_FIGURE = re.compile(r"[$€£¥]\s?\d|\d\s?(?:%|percent|[mb]illion)|\d,\d{3}|\b\d+ [a-z]{3}")
-_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SAYS_NOTHING = re.compile(r"exhibit [\d.]+|(?:table of )?contents|united states|(?:news|press) release", re.I)
 _LIST_MARK = re.compile(r"(?:[-*+–·‣]|\d{1,2}[.)])\s+")
 
@@ -27,14 +27,15 @@ def document_of(content: Content, uri: str, name: str) -> Document:
     """`name` serves as the title if the content has none."""
     passages = []
     for passage in chain(content.passages, passages_of(content.blocks)):
-        passages.append(passage if passage.text.isprintable() else replace(passage, text=_printable(passage.text)))
+        passages.append(passage if passage.text.isprintable() else replace(passage, text=printable(passage.text)))
         check_passages(len(passages))
+    exports = (*content.exports, *short_exports(content.blocks))
+    passages += map(description, content.exports if passages else exports)
     if not passages:
         raise SourceError("it holds no text")
-    title = _printable(content.title or _opening_heading(content.blocks) or name)[:_LONGEST_TITLE]
-    return Document(
-        uri, title, tuple(passages), content.date, content.company or _registrant(passages), content.tickers
-    )
+    title = printable(content.title or _opening_heading(content.blocks) or name)[:_LONGEST_TITLE]
+    company = content.company or _registrant(passages)
+    return Document(uri, title, tuple(passages), content.date, company, content.tickers, exports)
 
 
 def _opening_heading(blocks: list[Block]) -> str | None:
@@ -45,11 +46,6 @@ def _opening_heading(blocks: list[Block]) -> str | None:
     if not _SAYS_NOTHING.fullmatch(headings[0].text):
         return headings[0].text
     return next((heading.text for heading in headings[1:] if heading.text.count(" ") > 4), None)
-
-
-def _printable(text: str) -> str:
-    """A source must not be able to send commands to the terminal that shows it."""
-    return " ".join(_CONTROL.sub(" ", text).replace("\xad", "").split())
 
 
 def _registrant(passages: list[Passage]) -> str | None:

@@ -11,6 +11,12 @@ from truenib.index.language.sentences import Span, sentence_spans
 _INLINE_BULLET = re.compile(r"[^•●▪◦\s][^•●▪◦]*")
 # The best joint first. None parts a number from its scale, or a date from its year.
 _JOINTS = [re.compile(joint) for joint in (r"[;:] ", r", (?!\d{4})", r"(?<=[^\W\d]) (?=[^\W\d])", r"\s")]
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """A source must not be able to send commands to the terminal that shows it."""
+    return " ".join((text if text.isprintable() else _CONTROL.sub(" ", text).replace("\xad", "")).split())
 
 
 def pieces(text: str, longest: int = LONGEST_FACT) -> Iterator[Span]:

@@ -23,6 +23,7 @@ from truenib.index.search.keywords import KeywordMatches, all_of, postings
 from truenib.index.search.measures import is_unnarrowed
 from truenib.index.search.query import Query, parse
 from truenib.index.search.ranking import Candidate, is_relevant, rank, resemblance
+from truenib.index.search.records import RecordSearch
 from truenib.index.search.timing import values_for
 from truenib.index.store.records import Hit, StoredDocument, StoredPassage
 from truenib.index.store.store import Store
@@ -41,6 +42,7 @@ class FactIndex:
     def __init__(self, folder: Path, store: Store, embedder: Embedder) -> None:
         self.store, self.embedder = store, embedder
         self.vectors = Vectors(folder / "vectors.faiss", store, embedder)
+        self._records = RecordSearch(store)
         self._lock = threading.Lock()  # guards the vectors and the catalog that they match
         self._catalog: Catalog | None = None
 
@@ -76,6 +78,16 @@ class FactIndex:
         else:
             hits = self._headlines(query, catalog, exclude_uri)
         return list(islice(distinct(hits, catalog.companies) if strict else hits, limit))
+
+    def facts(self, text: str, limit: int, exclude_uri: str | None = None) -> list[Fact]:
+        """What `search` finds, with the rows of long exports. Rows that merely share a word take few places."""
+        facts = [hit.fact for hit in self.search(text, limit, exclude_uri=exclude_uri)]
+        catalog = self.catalog
+        excluded = catalog.document_at(exclude_uri)
+        rows = self._records.search(text, limit, (one for one in catalog.documents.values() if one is not excluded))
+        if rows.is_exact:
+            return [*rows.facts, *facts][:limit]
+        return [*facts[: limit - min(len(rows.facts), limit // 3)], *rows.facts][:limit]
 
     def nearest(self, text: str, count: int, among: np.ndarray) -> list[int]:
         """Passage ids by their vectors alone. `among` is a mask over ids."""

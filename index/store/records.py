@@ -44,9 +44,14 @@ class StoredDocument:
     passages: range
     origin: Origin
     added: str
+    records: int = 0  # the rows of its long exports, which are not among its passages
+
+    @property
+    def facts(self) -> int:
+        return len(self.passages) + self.records
 
     def to_json(self) -> dict[str, str | int]:
-        return {"uri": self.uri, "title": self.title, "facts": len(self.passages), "added": self.added}
+        return {"uri": self.uri, "title": self.title, "facts": self.facts, "added": self.added}
 
 
 @dataclass(frozen=True, slots=True)

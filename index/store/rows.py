@@ -15,6 +15,8 @@ from truenib.index.store.records import Origin, StoredDocument, StoredPassage
 SERIES_KEYWORD = "_series"
 # The document is a keyword of each of its passages, so that the keyword index can confine a query to it.
 KEYWORDS = "id, terms || ' ' || context || ' _' || document FROM passages WHERE id >= ? AND id < ? AND terms != ''"
+DOCUMENTS = """*, (SELECT coalesce(sum(records), 0) FROM exports WHERE document = id AND NOT has_readings)
+FROM documents"""
 
 
 def passage_rows(document: Document) -> Iterator[tuple[Any, ...]]:
@@ -46,8 +48,8 @@ def stored_passage(row: Sequence[Any]) -> StoredPassage:
 
 
 def stored_document(row: Sequence[Any]) -> StoredDocument:
-    number, uri, title, date, names, tickers, first, end, kind, location, depth, added, *_ = row
+    number, uri, title, date, names, tickers, first, end, kind, location, depth, added, *_, records = row
     names, tickers = tuple(json.loads(names)), tuple(json.loads(tickers))
     return StoredDocument(
-        number, uri, title, date, names, tickers, range(first, end), Origin(kind, location, depth), added
+        number, uri, title, date, names, tickers, range(first, end), Origin(kind, location, depth), added, records
     )

@@ -16,7 +16,7 @@ from truenib.index.facts.keying import keyed
 from truenib.index.store.database import Database
 from truenib.index.store.exports import PackedExport, delete_exports, insert_exports, packed_export, select_exports
 from truenib.index.store.records import Origin, StoredDocument, StoredPassage, Subject
-from truenib.index.store.rows import KEYWORDS, passage_rows, stored_document, stored_passage
+from truenib.index.store.rows import DOCUMENTS, KEYWORDS, passage_rows, stored_document, stored_passage
 
 
 class Store:
@@ -56,7 +56,7 @@ class Store:
     def outdated(self) -> list[StoredDocument]:
         """Those that were converted from an earlier format, and would gain from being read again."""
         with self._database.read() as db:
-            rows = db.execute("SELECT * FROM documents WHERE outdated ORDER BY id").fetchall()
+            rows = db.execute(f"SELECT {DOCUMENTS} WHERE outdated ORDER BY id").fetchall()
         return [stored_document(row) for row in rows]
 
     def keep_as_converted(self, document: StoredDocument) -> None:
@@ -103,7 +103,7 @@ class Store:
 
     def documents(self, after: int = 0) -> list[StoredDocument]:
         with self._database.read() as db:
-            rows = db.execute("SELECT * FROM documents WHERE id > ? ORDER BY id", (after,)).fetchall()
+            rows = db.execute(f"SELECT {DOCUMENTS} WHERE id > ? ORDER BY id", (after,)).fetchall()
         return [stored_document(row) for row in rows]
 
     def passages(self, ids: Iterable[int]) -> list[StoredPassage]:

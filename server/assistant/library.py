@@ -60,8 +60,7 @@ class Library:
 
     def search(self, query: str, limit: int = 10, exclude_uri: str | None = None) -> list[Fact]:
         with _explained():
-            hits = self.index.search(query, min(max(limit, 0), MOST_FACTS), exclude_uri=exclude_uri)
-        return [hit.fact for hit in hits]
+            return self.index.facts(query, min(max(limit, 0), MOST_FACTS), exclude_uri)
 
     def sources(self) -> list[StoredDocument]:
         with _explained():

@@ -7,12 +7,13 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from truenib.index.document import Document, SourceError
 from truenib.index.readers import LARGEST_FILE, read_bytes, read_file, walk
 from truenib.index.search.subject import subject_of
+from truenib.index.store.exports import packed_export
 from truenib.index.store.records import Origin, StoredDocument
 from truenib.index.store.store import Store
 from truenib.model.prepared import Report
@@ -68,7 +69,11 @@ class Intake:
             if self._is_current(uri, fingerprint):
                 self.outcome.unchanged += 1
             else:
-                self._put(read_bytes(name, data, uri), Origin("upload", uri), fingerprint)
+                self._put(
+                    read_bytes(name, data, uri, partial(self._report_rows, f"Reading {name}")),
+                    Origin("upload", uri),
+                    fingerprint,
+                )
 
     @cached_property
     def _held(self) -> dict[str, StoredDocument]:
@@ -89,13 +94,17 @@ class Intake:
         if not files and root.is_dir():  # perhaps a drive that is not mounted, so its facts stay
             raise SourceError("the folder holds no file that truenib reads")
         for number, (uri, file) in enumerate(files.items(), 1):
-            self._report(f"Reading {file.name} ({number} of {len(files)})")
+            self._report(reading := f"Reading {file.name} ({number} of {len(files)})")
             with self._noting_failure(str(file)):
                 fingerprint = _fingerprint_of(file)
                 if self._is_wanted(uri, fingerprint, origin):
-                    self._put(read_file(file), origin, fingerprint)
+                    self._put(read_file(file, partial(self._report_rows, reading)), origin, fingerprint)
         if root.is_dir():
             self._drop_missing(origin, files.keys())
+
+    def _report_rows(self, reading: str, rows: int) -> None:
+        yield_to_keystrokes()
+        self._report(f"{reading}: {rows:,} rows")
 
     def _drop_missing(self, origin: Origin, present: Iterable[str]) -> None:
         absent = {uri for uri, source in self._held.items() if source.origin == origin}.difference(present)
@@ -128,7 +137,8 @@ class Intake:
         self._put_fetched(edgar.read(edgar.find(origin.location)), origin)
 
     def _put_fetched(self, document: Document, origin: Origin, validators: str | None = None) -> None:
-        fingerprint = hashlib.sha256(ascii(document).encode()).hexdigest()
+        long = [packed_export(export) for export in document.exports if not export.has_readings]  # in no passage
+        fingerprint = hashlib.sha256((ascii(document) + "".join(map(ascii, long))).encode()).hexdigest()
         if self._is_wanted(document.uri, fingerprint, origin, validators):
             self._put(document, origin, fingerprint, validators)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
@@ -19,6 +19,7 @@ _CLOSES = re.compile(r"\)?\s?%\s?\)?|\)|\)?\s?(?:bps|pts?|x)")
 _AROUND = rf"(?:[-−+()%\s]|{CURRENCY})*"
 _NUMBER = re.compile(rf"{_AROUND}({DIGITS}){_AROUND}", re.VERBOSE)
 _EITHER = "either"
+_DOUBTFUL = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _EXPONENT = re.compile(r"-?[0-9](?:\.[0-9]+[eE][-+]?|[eE][-+])[01]?[0-9]")
 _RAISED_MARK = re.compile(r"(?<!\bm)(?<!km)(?<!ft)⁽?[⁰¹²³⁴-⁹]+⁾?")  # but not the square of m²
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -55,6 +56,19 @@ def tidied(rows: Iterable[Row]) -> list[Row]:
     ]
 
 
+def has_decimal_comma(texts: Iterable[str]) -> bool:
+    marks = Counter(_decimal_mark(_plain(text)) for text in set(texts))
+    return marks[","] > marks["."]
+
+
+def in_one_form(text: str, decimal_comma: bool) -> str:
+    """What `tidied` makes of one cell, given what the rest of its table shows."""
+    text = _plain(text)
+    if _decimal_mark(text) not in ((",", _EITHER) if decimal_comma else (",",)):
+        return text
+    return swapped if value_of(swapped := text.translate(_SWAP_MARKS)) else text
+
+
 def ambiguous_number(rows: list[Row]) -> tuple[Row, str] | None:
     """The first number like 1.234, if the rest of the table does not show which mark is the decimal one."""
     by_mark = _by_decimal_mark(rows)
@@ -73,11 +87,15 @@ def _by_decimal_mark(rows: list[Row]) -> defaultdict[str, set[str]]:
     """The numbers of a table, by the decimal mark that each shows or implies."""
     by_mark: defaultdict[str, set[str]] = defaultdict(set)
     for text in {cell.text for row in rows for cell in row.cells if len(cell.text) < 40}:
-        if ("," in text or "." in text) and (number := _NUMBER.fullmatch(text)):
-            digits = read_digits(number[1])
-            is_doubtful = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number[1])
-            by_mark[_EITHER if is_doubtful else digits.point or digits.group.translate(_SWAP_MARKS)].add(text)
+        by_mark[_decimal_mark(text)].add(text)
     return by_mark
+
+
+def _decimal_mark(text: str) -> str:
+    if not (("," in text or "." in text) and len(text) < 40 and (number := _NUMBER.fullmatch(text))):
+        return ""
+    digits = read_digits(number[1])
+    return _EITHER if _DOUBTFUL.fullmatch(number[1]) else digits.point or digits.group.translate(_SWAP_MARKS)
 
 
 def _with_decimal_point(cell: Cell) -> Cell:

@@ -12,12 +12,12 @@ from truenib.index.readers.tables.kinds import is_unit, kind_of, names_money
 from truenib.index.readers.tables.units import UNIT_HEADING
 from truenib.index.readers.tables.values import is_period, is_placeholder, mentions_period, value_of
 
-_IDENTIFIER = re.compile(
+IDENTIFIER = re.compile(
     r"(?:^|[ _])(?:id|ref|zip|code|postcode|phone|sku|cik|exhibit|page|notes?|(?<=\w[ _])(?:no\.?|number)|"
     r"(?<!to[ _])date)$",
     re.IGNORECASE,
 )
-_SERIAL = re.compile(r"#|(?:s[rl]?\.? ?)?no\.?|s[rl]\.?|rank|item|", re.IGNORECASE)
+SERIAL = re.compile(r"#|(?:s[rl]?\.? ?)?no\.?|s[rl]\.?|rank|item|", re.IGNORECASE)
 _REMARK_HEADING = re.compile(r"comment|note|remark|status|\brag\b|trend|source|explanation|reason|action", re.I)
 _STATES_FIGURE = re.compile(r"^\d|\d ?%|[$€£₹] ?\d")
 _ANSWERS = {"yes", "no", "y", "n", "true", "false"}
@@ -62,7 +62,7 @@ def labels_of(columns: Columns, dated: bool) -> Labels:
     if not columns.label_width:
         if len(every) > 1 and _numbers_the_rows(every[0]):
             no_amounts.add(0)
-            numbered = "serial" if _SERIAL.fullmatch(every[0].heading) else "code"
+            numbered = "serial" if SERIAL.fullmatch(every[0].heading) else "code"
         leading = [n for n in names if all(before in names for before in range(names[0], n))]
     elif set(leading[1:]) & set(names) and _holds_codes(every[0]):
         numbered, leading = "code", [n for n in leading[1:] if dated or n not in dates]
@@ -76,7 +76,7 @@ def labels_of(columns: Columns, dated: bool) -> Labels:
 
 def _is_identifier(column: Column) -> bool:
     """ "Invoice number" is one, and "Number" under "Employees" is not."""
-    return bool(column.path and _IDENTIFIER.search(column.path[-1]))
+    return bool(column.path and IDENTIFIER.search(column.path[-1]))
 
 
 def _numbers_the_rows(column: Column) -> bool:
@@ -85,14 +85,14 @@ def _numbers_the_rows(column: Column) -> bool:
     is_measure = (
         names_money(heading) or heading != column.heading or (mentions_period(heading) and not heading.isalpha())
     )
-    if not _SERIAL.fullmatch(heading) and (is_measure or (kind_of(heading) and heading.lower() != "age")):
+    if not SERIAL.fullmatch(heading) and (is_measure or (kind_of(heading) and heading.lower() != "age")):
         return False
     return all(text.isdigit() or not value_of(text) for text in column.texts)
 
 
 def _holds_codes(column: Column) -> bool:
     """ "W1" or "SO-41000", before the name."""
-    return bool(_IDENTIFIER.search(column.name)) and not any(map(is_period, column.texts[:9]))
+    return bool(IDENTIFIER.search(column.name)) and not any(map(is_period, column.texts[:9]))
 
 
 def _holds_units(column: Column) -> bool:

@@ -48,6 +48,11 @@ def measured(text: str) -> tuple[Value, str] | None:
     return (value, word) if is_known else None
 
 
+def is_blank(text: str) -> bool:
+    """Empty, or marked as empty. An error such as "#REF!" hides a value."""
+    return not text or (is_placeholder(text) and text[0] not in "#*")
+
+
 def stands_for_value(text: str) -> bool:
     """No number to read, and no heading either: "n/a", "<0.1"."""
-    return is_placeholder(text) or bool(_INEXACT.fullmatch(text))
+    return is_placeholder(text) or bool(_INEXACT.fullmatch(text) and not value_of(text))

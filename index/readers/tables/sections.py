@@ -12,12 +12,12 @@ from truenib.index.readers.blocks import Cell, Layout, Row
 from truenib.index.readers.tables.units import wording
 from truenib.index.readers.tables.values import Value, is_period
 
-_TOTAL = re.compile(r"^(?:grand |sub-?)?totals?\b|\b(?:sub-?)?total$", re.IGNORECASE)
+TOTAL = re.compile(r"^(?:grand |sub-?)?totals?\b|\b(?:sub-?)?total$", re.IGNORECASE)
 _OF_ITEMS = re.compile(
     r"\b(?:expenses?|expenditure|costs?|overheads|revenues?|sales|other income)\b(?!.*\b(?:by|per|of net)\b)",
     re.IGNORECASE,
 )
-_RESULT = re.compile(
+RESULT = re.compile(
     r"(?:gross|operating|net) \(?(?:profit|margin|income|loss|earnings|surplus|deficit|expenditure)\b|"
     r"(?:adj\S+ )?ebit|"
     r"\(?(?:income|loss|earnings|profit)\)?(?: \(?\w+\)?)? (?:from operations|before)\b",
@@ -35,7 +35,7 @@ _INDENTS_A_COLUMN = 1000
 
 @lru_cache(maxsize=4096)
 def sums_up(name: str) -> bool:
-    return bool(_TOTAL.search(name) or _RESULT.match(name))
+    return bool(TOTAL.search(name) or RESULT.match(name))
 
 
 @dataclass(slots=True)
@@ -127,7 +127,7 @@ class Outline:
 
     def _make_way(self, name: str, level: float, first: Value | None, is_labelled: bool) -> tuple[bool, _Open | None]:
         """Closes what does not hold for this row. Says if it ends a run of items, and which section it totals."""
-        is_total, ended = bool(_TOTAL.search(name)), False
+        is_total, ended = bool(TOTAL.search(name)), False
         while self._open:
             last = self._open[-1]
             deeper = level > last.level + self._tolerance
@@ -148,7 +148,7 @@ class Outline:
                 if last.is_outer:
                     return True, None
                 ended = True
-            elif _OF_ITEMS.search(last.name) and _RESULT.match(name) and not (deeper and self._layout is Layout.GRID):
+            elif _OF_ITEMS.search(last.name) and RESULT.match(name) and not (deeper and self._layout is Layout.GRID):
                 ended = True
             elif deeper or not (last.is_indented or level < last.level - self._tolerance):
                 return ended, None
@@ -159,7 +159,7 @@ class Outline:
 
     def _is_total_of(self, section: _Open, name: str, first: Value | None, is_inside: bool) -> bool:
         """A last row that says "Total" may be the whole table's."""
-        words, named = set(section.name.lower().split()), set(_TOTAL.sub("", name.lower()).split())
+        words, named = set(section.name.lower().split()), set(TOTAL.sub("", name.lower()).split())
         outer = [held for held in self._open if held is not section and held.is_heading]
         if words == named:
             return True

@@ -12,7 +12,7 @@ from truenib.index.readers.tables.values import is_placeholder
 
 _EPOCH = date(1899, 12, 30)
 _SERIAL = re.compile(r"[2-6][0-9]{4}(?:\.[0-9]+)?")  # 1954 to 2091, and perhaps a time of day
-_NAMES_DATES = re.compile(
+NAMES_DATES = re.compile(
     r"(?:[a-z]+[ _]){0,2}(?<!to[ _])date(?:[ _]of[ _][a-z]+)?|as[ _]of|"
     r"(?:day|week|month|quarter|period)(?:[ _](?:start|end)(?:ed|ing)?)?|year[ _]end(?:ed|ing)?",
     re.IGNORECASE,
@@ -25,7 +25,7 @@ def with_dates_spelled(rows: list[Row]) -> list[Row]:
     headed: dict[float, list[Cell]] = {}  # by column, the numbers under such a heading
     for row in rows:
         for cell in row.cells:
-            if len(cell.text) < 40 and _NAMES_DATES.fullmatch(cell.text):
+            if len(cell.text) < 40 and NAMES_DATES.fullmatch(cell.text):
                 headed.setdefault(cell.left, [])
                 if cell is row.cells[0]:
                     dates.update(_if_serials(row.cells[1:]))
@@ -45,4 +45,8 @@ def _if_serials(cells: Sequence[Cell]) -> list[int]:
 
 
 def _spelled(cell: Cell) -> Cell:
-    return replace(cell, text=(_EPOCH + timedelta(int(cell.text[:5]))).isoformat())
+    return replace(cell, text=str(serial_date(cell.text)))
+
+
+def serial_date(text: str) -> date | None:
+    return _EPOCH + timedelta(int(text[:5])) if _SERIAL.fullmatch(text) else None
