@@ -76,7 +76,7 @@ def _key(reading: Reading, dates: Dates, scenario: Scenario, is_short: bool) -> 
     named = next(filter(None, map(_scenario, (*reading.columns[::-1], *reading.rows[::-1]))), NO_SCENARIO)
     is_sure = any(
         _scenario(label)
-        for label in (*reading.columns, *(row for row in reading.rows if not _timeless(row) and not row.endswith("ed")))
+        for label in (*reading.columns, *(row for row in reading.rows if not timeless(row) and not row.endswith("ed")))
     )
     against_plan = is_change and (
         Scenario.ACTUAL not in (named or Scenario.ACTUAL) or not AGAINST_PLAN.isdisjoint(words)
@@ -252,11 +252,12 @@ def _in_series(readings: list[Reading], keys: list[Key]) -> list[Key]:
 
 def series_of(reading: Reading) -> tuple[str, ...]:
     """Its labels without their periods and scenarios: what it shares with the rest of its series."""
-    return tuple(filter(None, map(_timeless, (*reading.rows, reading.column))))
+    return tuple(filter(None, map(timeless, (*reading.rows, reading.column))))
 
 
 @lru_cache(maxsize=16384)
-def _timeless(label: str) -> str:
+def timeless(label: str) -> str:
+    """Its words, without those for a period or a scenario."""
     periods = find_periods(label)
     for mention in reversed(periods):
         label = f"{label[: mention.start]} {label[mention.end :]}"

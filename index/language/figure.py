@@ -38,6 +38,8 @@ class Figure:
     in_words: bool = False  # "eight", "two million", "a third"
     is_fraction: bool = False  # "a third", "one in five"
     any_dollar: bool = False  # a bare "$" or "dollars"; the unit is then USD
+    error: float = 0  # of a calculated figure: how far the rounding of its inputs may have moved it
+    is_blank: bool = False  # "£xx million": it has a unit and a scale, and no value yet
 
     @property
     def is_money(self) -> bool:

@@ -43,6 +43,10 @@ def scenario_named(words: Iterable[str]) -> Scenario:
     return reduce(or_, (_ASSERTED.get(word, NO_SCENARIO) for word in words), NO_SCENARIO)
 
 
+def name_of_scenario(scenario: Scenario) -> str:
+    return next(one.name or "" for one in Scenario if one & scenario).lower()
+
+
 def scenario_of(
     clause: Sequence[Token], right: Sequence[Token], earlier: Sequence[Token], inherited: Scenario
 ) -> tuple[Scenario, Scenario]:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import dropwhile
 
 from truenib.index.language.attribution import Dating, datings_of, paired_lists
+from truenib.index.language.blanks import blank_spans, find_figures_and_blanks
 from truenib.index.language.figure import PERCENT, Figure
 from truenib.index.language.measures import EARNINGS_PER_SHARE, NET_INCOME, Measure
 from truenib.index.language.periods import NOW
@@ -86,6 +87,12 @@ class Statement:
 @lru_cache(maxsize=8192)
 def read_statements(sentence: str) -> tuple[Statement, ...]:
     return _read(sentence, find_figures(sentence))
+
+
+@lru_cache(maxsize=8192)
+def read_draft_statements(sentence: str) -> tuple[Statement, ...]:
+    """A draft has blanks, too."""
+    return _read(sentence, find_figures_and_blanks(sentence)) if blank_spans(sentence) else read_statements(sentence)
 
 
 def read_open_statement(lead: str) -> Statement:
@@ -245,9 +252,10 @@ def _read_one(
     per_share = has(own, Kind.PER_SHARE) or bool(named and "share" in named.word.split()[1:]) or (
         measure is EARNINGS_PER_SHARE or bool(inherited and inherited.per_share)
     )  # fmt: skip
-    is_in_cents = figure.is_money and figure.step < 0.05 and figure.value < 100
+    is_in_cents = figure.is_money and 0 < figure.step < 0.05 and figure.value < 100
     per_share |= is_in_cents and bool(measure and measure.name in _PER_SHARE_TOO)
-    if per_share and figure.value >= 1e4 and (figure.step >= 1e3 or (inherited and not named)):
+    is_large = figure.scale >= 1e3 if figure.is_blank else figure.value >= 1e4
+    if per_share and is_large and (figure.step >= 1e3 or figure.is_blank or (inherited and not named)):
         is_income = measure is EARNINGS_PER_SHARE and figure.is_money and not named  # else a count of shares, perhaps
         per_share, measure = False, NET_INCOME if is_income else None if measure is EARNINGS_PER_SHARE else measure
     elif per_share and (measure is NET_INCOME or not (measure or inherited or any(token.terms for token in own))):

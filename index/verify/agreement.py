@@ -9,11 +9,8 @@ from truenib.index.language.figure import PERCENT, Figure
 from truenib.index.language.measures import measure_named
 from truenib.index.language.role import Role
 from truenib.index.verify.claim import Claim
-from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.evidence import A_RESULT, Evidence
 
-_A_RESULT = re.compile(
-    r"profit|surplus|earnings|ebit|result|contribution|net income|cash ?flow|margin|return", re.IGNORECASE
-)
 _A_LOSS = re.compile(r"loss|deficit|outflow|used in|burn", re.IGNORECASE)
 
 
@@ -22,6 +19,9 @@ def bears_out(theirs: Figure, written: Figure) -> bool:
     if theirs.bound in ("over", "under") and not theirs.near:  # a threshold, which only the same threshold repeats
         is_alike = written.bound in (theirs.bound, "about") or (not written.bound and theirs.inclusive)
         return is_alike and replace(written, bound="", near=False).allows(theirs.value)
+    if theirs.error:  # the writer may have had the inputs unrounded, but that explains no more than the last digit
+        slack = min(theirs.error, written.step, theirs.value / 100)
+        return written.allows(theirs.value) or (not written.bound and written.allows(_nearest(theirs, written, slack)))
     return written.allows(theirs.value) or (theirs.value == written.value and written.bound == theirs.bound)
 
 
@@ -30,7 +30,12 @@ def rules_out(theirs: Figure, written: Figure) -> bool:
     if theirs.bound and not written.bound:
         return theirs.excludes(written.value) or not 0.5 < written.value / (theirs.value or 1) < 1.5
     blur = theirs.step / 2 if theirs.step > written.step else 0
-    return written.excludes(theirs.value) and (not blur or abs(written.value - theirs.value) > blur)
+    nearest = _nearest(theirs, written, theirs.error)
+    return written.excludes(nearest) and (not blur or abs(written.value - theirs.value) > blur)
+
+
+def _nearest(theirs: Figure, written: Figure, slack: float) -> float:
+    return min(max(written.value, theirs.value - slack), theirs.value + slack)
 
 
 def in_other_currency(theirs: Figure, written: Figure) -> bool:
@@ -52,7 +57,7 @@ def is_negative(claim: Claim, evidence: Evidence, value: Figure) -> bool | None:
         return None
     label = evidence.hit.passage.text if reading.span else f"{reading.rows[-1:]} {reading.column}"
     measure = measure_named(reading.key.measure) if reading.key.measure else None
-    is_signed = bool(measure and measure.has_sign) or (not reading.span and bool(_A_RESULT.search(label)))
+    is_signed = bool(measure and measure.has_sign) or (not reading.span and bool(A_RESULT.search(label)))
     if not reading.span and not reading.concept and _A_LOSS.search(label) and not re.search(r"[/(]|and loss", label):
         return True if is_signed or claim.has_sign else None  # "Net loss 140"
     return value.negative if is_signed or claim.has_sign or value.unit == PERCENT or statement.figure.negative else None

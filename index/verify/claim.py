@@ -9,10 +9,10 @@ from functools import lru_cache
 
 from truenib.index.language.attribution import Dating, Origin
 from truenib.index.language.companies import without_legal_form
-from truenib.index.language.periods import NOW
+from truenib.index.language.periods import NO_PERIOD, NOW
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.role import Role
-from truenib.index.language.statement import MOST_FIGURES, Statement, read_open_statement, read_statements
+from truenib.index.language.statement import MOST_FIGURES, Statement, read_draft_statements, read_open_statement
 from truenib.index.language.tokens import Kind
 from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies, Company, Mention
@@ -31,9 +31,17 @@ class Claim:
     is_open: bool = False  # the figure is still to be written
 
     @property
+    def written(self) -> Figure | None:
+        """None for a blank, and for a figure that is still to be typed."""
+        return None if self.is_open or self.statement.figure.is_blank else self.statement.figure
+
+    @property
     def datings(self) -> list[Dating]:
         """What its period may be, the likeliest first, each with all the periods that it is read within."""
         headings, discussed = self.setting.periods, self.setting.discussed
+        is_quarterly = any(period.months == 3 for period in headings[-1:])
+        if is_quarterly and discussed.months == 1 and any(t.period.months == 3 for t in self.statement.tokens):
+            discussed = NO_PERIOD  # what is "higher than in Q2" is not the month that the paragraph had turned to
         found = []
         for origin, periods in self.statement.datings:
             if periods:
@@ -45,6 +53,12 @@ class Claim:
                 found += [Dating(Origin.PARAGRAPH, (*headings, discussed))] if discussed else []
                 found += [Dating(Origin.HEADING, headings)] if headings or not discussed else []
         return found
+
+    @property
+    def neighbours(self) -> list[Claim]:
+        """The other figures of its sentence."""
+        statements, start = read_draft_statements(self.sentence), self.statement.figure.start
+        return [replace(self, statement=one, is_open=False) for one in statements if one.figure.start != start]
 
     @property
     def has_sign(self) -> bool:
@@ -99,6 +113,12 @@ class Claim:
         )
         return digest(*said, *sorted(self.setting.section), about, self.datings[0].periods)
 
+    @property
+    def identity(self) -> str:
+        """A digest of that, and of the figure as it is written."""
+        figure = self.statement.figure
+        return digest(self.subject, figure.value, figure.unit, self.statement.trail)
+
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
@@ -114,7 +134,7 @@ def read_claims(sentence: str, setting: Setting, companies: Companies) -> list[C
     masked = _masked(sentence, mentions)
     return [
         Claim(masked, statement, setting.subject(sentence, mentions, statement.figure.start), setting)
-        for statement in read_statements(masked)
+        for statement in read_draft_statements(masked)
     ]
 
 
@@ -123,6 +143,13 @@ def read_open_claim(lead: str, setting: Setting, companies: Companies) -> Claim:
     masked = _masked(lead, mentions)
     claim = Claim(masked, read_open_statement(masked), setting.subject(lead, mentions, len(lead)), setting)
     return replace(claim, is_open=True)
+
+
+def claims_before(claim: Claim, companies: Companies) -> list[Claim]:
+    """The figures of the sentence before it, in its paragraph."""
+    setting = claim.setting
+    has_one = setting.previous and setting.before and is_prose(setting.previous[0])
+    return read_claims(" ".join(setting.previous[0].splitlines()), setting.before, companies) if has_one and setting.before else []
 
 
 @lru_cache(maxsize=256)

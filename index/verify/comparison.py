@@ -37,15 +37,15 @@ class Comparer:
 
     def __init__(self, index: FactIndex, segments: Segments) -> None:
         self.retriever, self._segments, self._surroundings = Retriever(index), segments, Surroundings(index)
-        self._vector_of = lru_cache(maxsize=16384)(lambda word: index.embedder.embed([word])[0])
+        self.vector_of = lru_cache(maxsize=16384)(lambda word: index.embedder.embed([word])[0])
 
-    def compare(self, claim: Claim, excluded: frozenset[int]) -> Comparison:
-        found = self.retriever.evidence(claim, excluded)
+    def compare(self, claim: Claim, excluded: frozenset[int], found: list[Evidence] | None = None) -> Comparison:
+        found = self.retriever.evidence(claim, excluded) if found is None else found
         mine = self._claim_segments(claim) if found else []
         if not any(segment.words for segment in mine):
             return Comparison(found, [], {})
         scope, constraints = self.retriever.scope(claim, excluded), Constraints(claim, self.retriever.calendar)
-        similarity = Similarity([word for segment in mine for word in segment.words], self._vector_of)
+        similarity = Similarity([word for segment in mine for word in segment.words], self.vector_of)
         my_rows, anchors = self._rows(mine, scope), Anchors(claim, found)
 
         def named_alike(evidence: Evidence) -> float:

@@ -15,25 +15,46 @@ from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
 from truenib.index.language.statement import Statement
 from truenib.index.language.tokens import Kind, tokenize
+from truenib.index.verify import finding as findings
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.finding import Finding, Verdict
 
 _PAIRS = (
     "rose fell, rise fall, rises falls, risen fallen, rising falling, up down, higher lower, grew declined, "
     "increased decreased, increase decrease, increases decreases, increasing decreasing, growth decline, "
-    "climbed dropped, jumped plunged, expanded contracted"
+    "climbed dropped, jumped plunged, expanded contracted, ahead_of behind, above below, over under, more less, "
+    "better worse, beat missed, beating missing, overspent underspent, overspend underspend"
 )
 _SOME_PART = re.compile(r"\b(?:segment|division|unit|excluding|basis)\b", re.IGNORECASE)
-_OPPOSITES = {a: b for pair in _PAIRS.split(", ") for a, b in (pair.split(), pair.split()[::-1])}
+_OPPOSITES = {
+    a.replace("_", " "): b.replace("_", " ") for pair in _PAIRS.split(", ") for a, b in (pair.split(), pair.split()[::-1])
+} | {"short of": "ahead of", "fewer": "more", "exceeded": "fell short of", "exceeding": "falling short of"}
+_SIDE = re.compile(
+    r"(?:ahead of|short of|behind|above|below|over|under|more|less|fewer|better|worse|beat(?:ing)?|miss(?:ed|ing)"
+    r"|exceed(?:ed|ing)|(?:over|under)spen[dt])\b",
+    re.IGNORECASE,
+)
+
+
+def direction_word(claim: Claim) -> tuple[int, int] | None:
+    """Where "rose" or "ahead of" stands."""
+    statement = claim.statement
+    own = statement.tokens[statement.own.start : statement.own.stop]
+    sides = (found for token in own if (found := _SIDE.match(claim.sentence, token.start)) and token.word != "#")
+    is_a_bound = statement.figure.bound in ("over", "under")
+    side = next((one.span() for one in sides if not (is_a_bound and one.end() < statement.figure.start)), None)
+    is_inherited = statement.direction_span and statement.direction_span[0] < own[0].start
+    return side if side and (is_inherited or not statement.direction_span) else statement.direction_span
 
 
 def turned_round(claim: Claim, message: str) -> Finding:
-    """A finding on the word "rose" or "fell"."""
-    start, end = claim.statement.direction_span or (0, 0)
+    """A finding on that word."""
+    start, end = direction_word(claim) or (0, 0)
     word = claim.sentence[start:end]
-    by_tense = ("fell" if claim.statement.direction > 0 else "rose") if word.endswith(("ed", "nk", "id")) else None
-    fix = _OPPOSITES.get(word.lower(), by_tense)
-    return Finding(start, end, word, Verdict.CONTRADICTED, message, fix=fix.title() if fix and word.istitle() else fix)
+    is_past = word.endswith(("ed", "nk", "id")) and (start, end) == claim.statement.direction_span
+    fix = _OPPOSITES.get(word.lower(), ("fell" if claim.statement.direction > 0 else "rose") if is_past else None)
+    fix = fix.capitalize() if fix and word[:1].isupper() else fix
+    return Finding(start, end, word, Verdict.CONTRADICTED, message, fix=fix, kind=findings.Kind.WORDING)
 
 
 def check_arithmetic(claims: Sequence[Claim], found: Mapping[int, Finding]) -> Iterator[Finding]:
@@ -42,6 +63,8 @@ def check_arithmetic(claims: Sequence[Claim], found: Mapping[int, Finding]) -> I
     `found` is what the sources say of each figure, by where it starts. Their word stands.
     """
     for run in _runs(claims):
+        if any(claim.statement.figure.is_blank for claim in run):
+            continue
         levels, bases, changes = (
             [c for c in run if c.statement.role is role] for role in (Role.LEVEL, Role.BASE, Role.CHANGE)
         )
@@ -84,6 +107,7 @@ def identity(claim: Claim) -> Hashable | None:
     if (
         not statement.measure
         or not figure.unit
+        or figure.is_blank
         or figure.range_end
         or statement.scenario is not Scenario.ACTUAL
         or claim.may_be_a_part

@@ -6,10 +6,10 @@ from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
 from truenib.index.language.tokens import Kind, word_class
 from truenib.index.language.words import terms_of
+from truenib.index.verify.arithmetic.cells import Cells
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import COSTS, INCOME
-from truenib.index.verify.evidence import Evidence
-from truenib.index.verify.ranking import Ranking
+from truenib.index.verify.evidence import CHANGES, Evidence
 
 _BETTER, _WORSE = word_class("bettered"), word_class("missed")
 
@@ -19,19 +19,21 @@ def claimed_direction(claim: Claim, evidence: Evidence) -> int:
     statement, reading = claim.statement, evidence.reading
     if statement.role is Role.CHANGE and statement.figure.negative:
         return -1
-    if statement.direction or not statement.against_plan:
+    if statement.direction or statement.role is not Role.CHANGE:
         return statement.direction
-    terms = set(terms_of(" ".join(reading.rows)))
+    terms = set(terms_of(" ".join([*reading.rows, *reading.columns])))
     is_better = bool(statement.own_words & _BETTER) - bool(statement.own_words & _WORSE)
     return is_better * (-1 if terms & COSTS else 1 if terms & INCOME else 0)
 
 
-def direction_of(claim: Claim, evidence: Evidence, ranking: Ranking) -> int:
+def direction_of(claim: Claim, evidence: Evidence, cells: Cells) -> int:
     reading, statement = evidence.reading, evidence.statement
+    if evidence.expression and evidence.expression.operation in CHANGES and claim.statement.role is Role.CHANGE:
+        return (reading.value > 0) - (reading.value < 0)
     if statement:
         return statement.direction if statement.role is claim.statement.role is not Role.BASE else 0
     if claim.statement.role is Role.LEVEL and claim.statement.direction and not reading.key.is_change:
-        return _movement(claim, evidence, ranking)
+        return _movement(claim, evidence, cells)
     if reading.key.against_plan:  # accountants sign a variance either way, but the row's other cells tell
         row = [
             r for r in evidence.hit.passage.readings if r.key.intervals == reading.key.intervals and not r.key.is_change
@@ -55,7 +57,7 @@ def direction_of(claim: Claim, evidence: Evidence, ranking: Ranking) -> int:
     return (reading.value > 0) - (reading.value < 0) if reading.key.is_change and not says_fall else 0
 
 
-def _movement(claim: Claim, evidence: Evidence, ranking: Ranking) -> int:
+def _movement(claim: Claim, evidence: Evidence, cells: Cells) -> int:
     """From the period before and from a year earlier, if the row has either, they agree, and no other base is named."""
     statement, now = claim.statement, evidence.reading
     periods = [token for token in statement.tokens if token.kind is Kind.PERIOD]
@@ -63,15 +65,14 @@ def _movement(claim: Claim, evidence: Evidence, ranking: Ranking) -> int:
     if names_a_base or any(token.kind is Kind.PLAN for token in statement.tokens) or not now.key.intervals:
         return 0
     mine = now.key.intervals[0]
-    earlier = [
-        other.reading.value
-        for other in (*ranking.ruled_out, *(one.evidence for one in ranking.ranked))
-        if other.series == evidence.series and other.reading.key.scenario is now.key.scenario is Scenario.ACTUAL
-        if other.reading.unit == now.unit
-        for theirs in other.reading.key.intervals[:1]
-        if theirs.months == mine.months and mine.last - theirs.last in (mine.months, 12)
-    ]
+    bases = (cells.at(evidence, mine.shifted(-lag)) for lag in {mine.months, 12, *_reporting(claim, now.key.kind)})
+    earlier = [base.reading.value for base in bases if base and now.key.scenario is Scenario.ACTUAL]
     if any(value * now.value <= 0 for value in earlier):  # costs and losses may be printed with either sign
         return 0
     signs = {(abs(now.value) > abs(value)) - (abs(now.value) < abs(value)) for value in earlier}
     return signs.pop() if len(signs) == 1 and not (now.value < 0 and claim.has_sign and not statement.loss) else 0
+
+
+def _reporting(claim: Claim, kind: str) -> list[int]:
+    """In a quarter's report, a balance may be compared with where it stood a quarter ago."""
+    return [period.months for period in claim.setting.periods[:1] if period.months and kind != "flow"]

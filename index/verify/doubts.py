@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from bisect import bisect_right
 from collections.abc import Iterable
 from enum import Flag, auto
 
@@ -65,8 +67,8 @@ class Doubts:
         mine, statement = self._claim.statement, evidence.statement
         # Sweden is much like Norway, so a name is met only by itself or its abbreviation.
         grades = (likeness(channels) >= ALIKE).astype(int) + channels[:, :, :COSINE].any(axis=2)
-        found = self._of_sentence(mine, zip(self._own, grades.max(axis=0, initial=0), strict=False), _MINE)
-        their_grades = iter(grades.max(axis=1, initial=0))
+        found = self._of_sentence(mine, zip(self._own, grades.max(axis=0, initial=0).tolist(), strict=False), _MINE)
+        their_grades = iter(grades.max(axis=1, initial=0).tolist())
         for segment in theirs:
             graded = [(word, next(their_grades)) for word in segment.words]
             if statement and segment.zone is Zone.SENTENCE:
@@ -85,8 +87,10 @@ class Doubts:
         found, first = Doubt(0), statement.tokens[0].start
         content = [(token.start, token.end) for token in statement.tokens if token.kind in (Kind.CONTENT, Kind.MEASURE)]
         for word, grade in graded:
-            is_content = any(start <= word.start < end for start, end in content)
-            if grade == _SAME or not is_content or word.term in self._ours or word.term in WHOLES:
+            if grade == _SAME or word.term in self._ours or word.term in WHOLES:
+                continue
+            before = bisect_right(content, (word.start, sys.maxsize))
+            if not before or word.start >= content[before - 1][1]:
                 continue
             is_own, is_named = statement.closeness.get(word.term, 0) >= _OWN, word.term in statement.names
             if word.text[0].isupper() and not word.measure and (is_named or (is_own and word.start > first)):

@@ -1,27 +1,88 @@
-"""A reading together with the passage and the document that it stands in."""
+"""A reading together with the passage that it stands in, or with the readings that it is calculated from."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
-from truenib.index.fact import Fact
+from truenib.index.fact import LONGEST_FACT, Fact
 from truenib.index.facts.cells import series_of
 from truenib.index.facts.reading import Reading
-from truenib.index.language.figure import Figure
+from truenib.index.language.figure import PERCENT, POINTS, Figure
 from truenib.index.language.formatting import write_in_full
 from truenib.index.language.statement import Statement, read_statements
 from truenib.index.language.tokens import tokenize
 from truenib.index.store.records import Hit
 from truenib.index.verify.claim import digest
 
+if TYPE_CHECKING:
+    from truenib.index.verify.arithmetic.selection import Selection
+
 _LONGEST_LABEL = 140
+A_RESULT = re.compile(
+    r"profit|surplus|earnings|ebit|result|contribution|net income|cash ?flow|margin|return", re.IGNORECASE
+)
+
+
+class Operation(Enum):
+    SUM = auto()
+    COUNT = auto()
+    AVERAGE = auto()
+    DIFFERENCE = auto()
+    GROWTH = auto()
+    COMPOUND_GROWTH = auto()
+    SHARE = auto()
+    RATIO = auto()
+    COMPLEMENT = auto()
+
+
+CHANGES = (Operation.DIFFERENCE, Operation.GROWTH, Operation.COMPOUND_GROWTH)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Expression:
+    """How a value follows from other readings, or from the rows of an export."""
+
+    operation: Operation
+    operands: tuple[Evidence, ...]
+    error: float = 0  # how far the rounding of its inputs may have moved it
+    periods: float = 1  # over which it averages or compounds
+    selection: Selection | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
     reading: Reading
     hit: Hit
+    expression: Expression | None = None  # None for what a source prints
+
+    @property
+    def inputs(self) -> tuple[Evidence, ...]:
+        """The printed readings, and the selections of rows, that it rests on."""
+        operands = self.expression.operands if self.expression else ()
+        return tuple(dict.fromkeys(one for operand in operands for one in operand.inputs)) or (self,)
+
+    @property
+    def error(self) -> float:
+        """A count or a price is exact. A figure in thousands, or a rate, has been rounded."""
+        reading = self.reading
+        if self.expression:
+            return self.expression.error
+        return reading.step / 2 if reading.step > 1 or reading.unit in (PERCENT, POINTS) else 0
+
+    @cached_property
+    def is_a_result(self) -> bool:
+        """It may be a loss."""
+        reading = self.reading
+        names = [reading.key.measure] if reading.span else [*reading.rows[-1:], *reading.columns, reading.key.measure]
+        return any(A_RESULT.search(name) for name in names)
+
+    @cached_property
+    def table_id(self) -> tuple[int, int | None]:
+        return self.hit.document.id, None if self.reading.span else self.reading.table
 
     @property
     def statement(self) -> Statement | None:
@@ -35,12 +96,15 @@ class Evidence:
         reading = self.reading
         if statement := self.statement:
             return replace(statement.figure, negative=reading.value < 0)
-        return Figure(abs(reading.value), reading.step, reading.unit, negative=reading.value < 0, scale=0)
+        error = self.expression.error if self.expression else 0
+        return Figure(abs(reading.value), reading.step, reading.unit, negative=reading.value < 0, scale=0, error=error)
 
     @property
     def fact(self) -> Fact:
         """A cell is cited alone, without the rest of its row."""
         fact, reading = self.hit.fact, self.reading
+        if self.expression and self.expression.selection:
+            return Fact(f"{fact.text}: {'-' * (reading.value < 0)}{write_in_full(self.figure)}"[:LONGEST_FACT], fact.source)
         if reading.span or reading.concept:
             return fact
         value = "-" * (reading.value < 0) + write_in_full(self.figure)
@@ -73,6 +137,9 @@ class Evidence:
     @property
     def cell_id(self) -> str:
         key, reading = self.reading.key, self.reading
+        if expression := self.expression:
+            parts = [one.cell_id for one in expression.operands if expression.operation is not Operation.SUM]
+            return f"{self.row_id}-{digest(key.intervals[:1], int(key.scenario), expression.operation.name, parts)}"
         place = [token.word for token in self.statement.tokens[: self.statement.own.stop]] if self.statement else ()
         sheet = (reading.cell or "").rpartition("!")[0]
         return (

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from truenib.index.language.attribution import Origin
 from truenib.index.language.figure import PERCENT, Figure
 from truenib.index.language.intervals import Interval
-from truenib.index.language.measures import REVENUE, Measure, measure_named
 from truenib.index.language.periods import find_periods
 from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
@@ -19,13 +18,13 @@ from truenib.index.language.tokens import tokenize
 from truenib.index.language.words import terms_of
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.records import StoredDocument
+from truenib.index.verify.arithmetic.expression import calculate
 from truenib.index.verify.claim import Claim
-from truenib.index.verify.evidence import Evidence
-from truenib.index.verify.resolution import Expression, Proven
+from truenib.index.verify.evidence import Evidence, Operation
+from truenib.index.verify.resolution import Proven
 from truenib.index.verify.retrieval import Retriever
 from truenib.index.verify.timing import Periods, Timing
 
-_MARGINS = {"gross profit": "gross profit", "operating margin": "operating income", "net margin": "net income"}
 _OTHER_GROWTH = re.compile(r"sequential|compound|CAGR|constant|organic|average|currency|since|years|quarter.o", re.I)
 _UNTELLING = frozenset(terms_of("net expense loss total current"))
 
@@ -43,7 +42,7 @@ class Filings:
         self._index, self._retriever = index, retriever
         self._tagged = lru_cache(maxsize=8)(self._read)
 
-    def series(self, claim: Claim, measure: Measure | None = None) -> list[Series]:
+    def series(self, claim: Claim) -> list[Series]:
         """Every value of the claim's measure, under each tag that reports it, the best tag first."""
         statement = claim.statement
         if claim.company is None or statement.scenario is not Scenario.ACTUAL or statement.adjusted:
@@ -51,7 +50,7 @@ class Filings:
         found = []
         for document in filter(self._retriever.is_filed, self._index.documents(claim.company)):
             tagged = self._tagged(document)
-            concepts = measure.concepts if measure else _concepts(statement, tagged)
+            concepts = _concepts(statement, tagged)
             found += [tagged.by_concept[concept] for concept in concepts if concept in tagged.by_concept]
         return found
 
@@ -59,12 +58,6 @@ class Filings:
         """What the filings give for the claim's own period, the best first."""
         statement = claim.statement
         periods = Periods(claim, self._retriever.calendar, "")
-        if (
-            statement.figure.unit == PERCENT
-            and statement.role is not Role.CHANGE
-            and (margin := self._margin(claim, periods))
-        ):
-            return [margin]
         found = []
         for series in self.series(claim):
             for now in _values_for(series, periods):
@@ -76,18 +69,6 @@ class Filings:
                     rise = now.reading.value - before.reading.value if before and has_moved else 0
                     found.append(Proven(now.figure, (now,), direction=(rise > 0) - (rise < 0)))
         return found
-
-    def _margin(self, claim: Claim, periods: Periods) -> Proven | None:
-        statement = claim.statement
-        if statement.measure is None or statement.qualifiers or statement.measure.name not in _MARGINS:
-            return None
-        profit, revenue = (
-            next((value for series in self.series(claim, measure) for value in _values_for(series, periods)), None)
-            for measure in (measure_named(_MARGINS[statement.measure.name]), REVENUE)
-        )
-        if not profit or not revenue or revenue.reading.value <= 0 or "margin" not in claim.sentence.lower():
-            return None
-        return Proven(_percent(profit.reading.value / revenue.reading.value), (profit, revenue), Expression.RATIO)
 
     def _read(self, document: StoredDocument) -> _Tagged:
         tagged = _Tagged()
@@ -148,14 +129,12 @@ def _change(claim: Claim, now: Evidence, before: Evidence) -> list[Proven]:
         or not _are_positive(now, before)
     ):
         return []
-    rise, unit = now.reading.value - before.reading.value, claim.statement.figure.unit
-    if unit == PERCENT != now.reading.unit:
-        value, expression = _percent(rise / before.reading.value), Expression.GROWTH
-    elif claim.is_open or claim.statement.figure.is_money:
-        value, expression = replace(now.figure, value=abs(rise), negative=rise < 0), Expression.DIFFERENCE
-    else:
+    figure = claim.statement.figure
+    is_growth = figure.unit == PERCENT != now.reading.unit
+    if not (is_growth or claim.is_open or figure.is_money):
         return []
-    return [Proven(value, (now, before), expression, (rise > 0) - (rise < 0))]
+    change = calculate(Operation.GROWTH if is_growth else Operation.DIFFERENCE, [now, before])
+    return [Proven(change.figure, (change,), (change.reading.value > 0) - (change.reading.value < 0))] if change else []
 
 
 def _interval(evidence: Evidence) -> Interval:
@@ -168,7 +147,3 @@ def _are_positive(*values: Evidence) -> bool:
 
 def _fits(written: Figure, filed: Figure) -> bool:
     return written.kind == filed.kind or (not written.unit and written.scale > 1 and filed.is_money)
-
-
-def _percent(share: float) -> Figure:
-    return Figure(abs(share) * 100, 0.01, PERCENT, negative=share < 0)

@@ -51,6 +51,7 @@ class Ties:
 
     cells: frozenset[tuple[str, str]] = frozenset()  # a finding's `subject`, and an option's `cell_id`
     rows: frozenset[tuple[str, str]] = frozenset()  # a finding's `wording`, and an option's `row_id`
+    earlier: frozenset[tuple[str, str]] = frozenset()  # not confirmed, but tied until the sources last changed
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +74,7 @@ class Finding:
     kind: Kind = Kind.FIGURE
     working: str = ""  # of a derived figure, in one line. The message holds it too
     changed: bool = False  # it was tied until its source changed
+    tie: tuple[str, str] | None = None  # a digest of the figure in its sentence, and the `cell_id` that it was held against
 
     def moved(self, by: int) -> Finding:
         return replace(self, start=self.start + by, end=self.end + by)

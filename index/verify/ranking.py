@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from truenib.index.language.figure import PERCENT, Figure
 from truenib.index.verify.agreement import bears_out
+from truenib.index.verify.doubts import WHOLES
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.shortlist import Candidate
 from truenib.index.verify.timing import Fit
@@ -29,6 +30,7 @@ class Ranking:
     ranked: Sequence[Ranked]
     ruled_out: Sequence[Evidence]  # the same things in other periods or scenarios, and the likeliest other misfits
     is_plain: bool  # the claim is one clause with one figure
+    misfit_overlap: float = 0  # of the likeliest reading that breaks a constraint
 
     def agreeing(self, written: Figure) -> Ranked | None:
         return next((one for one in self.ranked if bears_out(one.evidence.figure, written)), None)
@@ -62,7 +64,8 @@ def ranking_of(
     ]
     series = {evidence.series[2:] for evidence in likely}
     ruled_out = [e for e in found if e not in kept and (e in likely or (not e.reading.span and e.series[2:] in series))]
-    return Ranking(ranked, ruled_out, is_plain)
+    misfits = (candidate.overlap for candidate in candidates if not isinstance(candidate.fit, Fit))
+    return Ranking(ranked, ruled_out, is_plain, max(misfits, default=0))
 
 
 def _ranked(group: list[tuple[Candidate, float]]) -> Ranked:
@@ -70,13 +73,22 @@ def _ranked(group: list[tuple[Candidate, float]]) -> Ranked:
     top = group[0][1]
     ordered = sorted(
         group,
-        key=lambda pair: (pair[1] < 0.3 * top, pair[0].evidence.reading.step, bool(pair[0].evidence.reading.span)),
+        key=lambda pair: (
+            pair[1] < 0.3 * top,
+            pair[0].evidence.reading.step,
+            bool(pair[0].evidence.reading.span),
+            pair[0].evidence.expression is not None,
+        ),
     )
     return Ranked(tuple(c for c, p in ordered if p >= 0.1 * top), sum(p for _, p in group))
 
 
 def _same_value(one: Evidence, other: Evidence) -> bool:
     mine, theirs = one.figure, other.figure
+    if one.expression or other.expression:  # a printed total may be a digit off the sum of its rounded parts
+        is_one_line = one.table_id != other.table_id or one.series == other.series or one.terms <= other.terms | WHOLES
+        slack = (one.error + other.error) * (is_one_line or other.terms <= one.terms | WHOLES)
+        return mine.kind == theirs.kind and abs(mine.value - theirs.value) <= min(slack, mine.value / 20)
     if one.hit.id == other.hit.id or (
         one.reading.table == other.reading.table and one.hit.document is other.hit.document and not one.reading.span
     ):

@@ -3,29 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum, auto
 
 from truenib.index.language.figure import Figure
 from truenib.index.verify.evidence import Evidence
 
 
-class Expression(Enum):
-    """How a value follows from its inputs."""
-
-    LOOKUP = auto()
-    DIFFERENCE = auto()
-    GROWTH = auto()
-    RATIO = auto()
-
-
 @dataclass(frozen=True, slots=True)
 class Proven:
     value: Figure
-    inputs: tuple[Evidence, ...]
-    expression: Expression = Expression.LOOKUP
+    inputs: tuple[Evidence, ...]  # a reading, printed or calculated, and then any others that give the same
     direction: int = 0  # of the change, or of the level against the year before; 0 where the sources do not show it
     look_alike: Evidence | None = None  # what the written figure is instead
     confirmed: bool = False  # by the writer
+    was_tied: bool = False  # the figure agreed with this before the sources changed
 
 
 @dataclass(frozen=True, slots=True)

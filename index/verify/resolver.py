@@ -1,9 +1,10 @@
-"""Finds what a claim is about. Checking, completing and citing all ask here."""
+"""Finds what a claim is about. Checking, completing, filling a blank and citing all ask here."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from truenib.index.facts.prose import UNSCALED
 from truenib.index.language.figure import Figure
@@ -11,22 +12,26 @@ from truenib.index.language.role import Role
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.search.keywords import all_of, postings
 from truenib.index.verify.agreement import bears_out
+from truenib.index.verify.arithmetic.derivation import derivations
+from truenib.index.verify.arithmetic.editions import in_last_edition
+from truenib.index.verify.arithmetic.inquiry import Inquiry
 from truenib.index.verify.claim import Claim
-from truenib.index.verify.comparison import Comparer
+from truenib.index.verify.conclusion import conclude
 from truenib.index.verify.constraints import Constraints
 from truenib.index.verify.copies import Copies
 from truenib.index.verify.decision import MOST_OPTIONS, decide
 from truenib.index.verify.direction import direction_of
 from truenib.index.verify.evidence import Evidence, document_id
-from truenib.index.verify.filings import Filings
 from truenib.index.verify.finding import Ties
-from truenib.index.verify.ranker import probabilities
-from truenib.index.verify.ranking import Ranking, ranking_of
-from truenib.index.verify.resolution import Ambiguous, Expression, Missing, Proven, Resolution
+from truenib.index.verify.hypothesis import Hypothesis, lookups
+from truenib.index.verify.ranking import Ranking
+from truenib.index.verify.resolution import Ambiguous, Missing, Proven, Resolution
+from truenib.index.verify.searching import Searcher
 from truenib.index.verify.segments import Segments
 from truenib.index.verify.setting import forget_settings
 from truenib.index.verify.thresholds import Thresholds
 from truenib.index.verify.timing import Fit, Timing
+from truenib.index.verify.weighing import weighed
 
 _LONGEST_TIED_SOURCE = 5000  # passages
 _TO_OVERRULE_A_FILING = Thresholds(support=0.7, crowded=0.7, unrivalled=0.7, named=0.7)
@@ -39,28 +44,26 @@ class Resolver:
         forget_settings()
         self.index, self.companies = index, index.companies
         self.is_empty = not index.catalog.size
-        self._comparer = Comparer(index, segments)
-        self._retriever = self._comparer.retriever
-        self.filings = Filings(index, self._retriever)
+        self._searcher = Searcher(index, segments)
+        self._retriever, self.filings = self._searcher.retriever, self._searcher.filings
         self.copies = Copies(index)
 
     def resolve(self, claim: Claim, excluded: frozenset[int], ties: Ties = Ties()) -> Resolution:  # noqa: B008
         """`excluded` are the documents that are the draft itself."""
         if self.is_empty:
             return Missing()
-        written = None if claim.is_open else claim.statement.figure
+        written, inquiry = claim.written, self.inquiry(claim, excluded, ties)
         if tied := self._confirmed_cell(claim, ties):
-            return tied
+            return Proven(tied.figure, (tied,), confirmed=True)
         filed = self.filings.answers(claim)
         if written and (agreeing := [one for one in filed if _filing_bears_out(one, written)]):
             return agreeing[0]
-        ranking = self._ranking(claim, excluded)
         if filed and not claim.may_be_a_part:
-            return _with_filings(filed, ranking, written, self._filed_look_alike(claim))
-        resolution = decide(ranking, written)
+            return _with_filings(filed, inquiry.own.ranking, written, self._filed_look_alike(claim))
+        resolution = self._decided(inquiry, ties)
         if isinstance(resolution, Proven):
-            return replace(resolution, direction=direction_of(claim, resolution.inputs[0], ranking))
-        if taught := self._confirmed_row(claim, ties):
+            return replace(resolution, direction=direction_of(claim, resolution.inputs[0], inquiry.own.cells))
+        if taught := self._confirmed_row(inquiry, ties):
             return taught
         if isinstance(resolution, Missing) and written:
             look_alike = resolution.look_alike or self._filed_look_alike(claim)
@@ -68,31 +71,43 @@ class Resolver:
             return Missing(options, look_alike, not options and self._stands_in_unread_table(claim, excluded))
         return resolution
 
-    def _ranking(self, claim: Claim, excluded: frozenset[int]) -> Ranking:
-        comparison = self._comparer.compare(claim, excluded)
-        chances = probabilities(comparison.arrays).tolist() if comparison.candidates else []
-        return ranking_of(comparison.candidates, chances, comparison.found, claim.is_plain)
+    def inquiry(self, claim: Claim, excluded: frozenset[int], ties: Ties) -> Inquiry:
+        search, confirmed = partial(self._searcher.search, excluded), partial(self._confirmed_cell, ties=ties)
+        return Inquiry(claim, search, confirmed, self._searcher.vector_of, self.companies)
+
+    def _decided(self, inquiry: Inquiry, ties: Ties) -> Resolution:
+        claim, written = inquiry.claim, inquiry.claim.written
+        looked_up = decide(inquiry.own.ranking, written)
+        if claim.is_open:  # the rest of the sentence may yet ask for any calculation
+            return looked_up
+        found = weighed(claim, hypotheses(inquiry, looked_up))
+        for ids, is_confirmed in ((ties.cells, True), (ties.earlier, False)):
+            wanted = dict(ids).get(claim.subject if is_confirmed else claim.identity) if ids else None
+            if cell := next((one for one in _possible(inquiry, found) if wanted and one.cell_id == wanted), None):
+                return Proven(cell.figure, (cell,), confirmed=is_confirmed, was_tied=not is_confirmed)
+        return conclude(found, written, looked_up, partial(in_last_edition, claim, inquiry.own.cells))
 
     def _filed_look_alike(self, claim: Claim) -> Evidence | None:
         """The same measure in another period."""
-        if claim.is_open or claim.statement.role is Role.CHANGE:
+        if not (written := claim.written) or claim.statement.role is Role.CHANGE:
             return None
         values = (evidence for series in self.filings.series(claim) for evidence in series)
-        agreeing = [evidence for evidence in values if bears_out(evidence.figure, claim.statement.figure)]
+        agreeing = [evidence for evidence in values if bears_out(evidence.figure, written)]
         return max(agreeing, key=lambda e: (e.reading.key.intervals[0].months, e.reading.end or ""), default=None)
 
-    def _confirmed_cell(self, claim: Claim, ties: Ties) -> Proven | None:
+    def _confirmed_cell(self, claim: Claim, ties: Ties) -> Evidence | None:
         wanted = dict(ties.cells).get(claim.subject) if ties.cells else None
-        found = (evidence for evidence in self._readings_of(wanted) if evidence.cell_id == wanted)
-        return next((Proven(evidence.figure, (evidence,), confirmed=True) for evidence in found), None)
+        return next((evidence for evidence in self._readings_of(wanted) if evidence.cell_id == wanted), None)
 
-    def _confirmed_row(self, claim: Claim, ties: Ties) -> Proven | None:
+    def _confirmed_row(self, inquiry: Inquiry, ties: Ties) -> Proven | None:
         """The writer has said which row these words mean. The hard constraints still choose among its cells."""
-        wanted = dict(ties.rows).get(claim.wording) if ties.rows else None
+        claim = inquiry.claim
+        if not (wanted := dict(ties.rows).get(claim.wording) if ties.rows else None):
+            return None
         constraints = Constraints(claim, self._retriever.calendar, by_any_name=True)
         fitting = [
             (fit, evidence)
-            for evidence in self._readings_of(wanted)
+            for evidence in (*self._readings_of(wanted), *inquiry.own.cells.implied(inquiry.own.periods))
             if evidence.row_id == wanted and isinstance(fit := constraints.check(evidence.reading), Fit)
         ]
         best = min((fit.timing.value for fit, _ in fitting), default=0)
@@ -111,8 +126,22 @@ class Resolver:
         return any(not row.readings and (UNSCALED in row.text or " | " in row.text) for row in rows)
 
 
+def hypotheses(inquiry: Inquiry, looked_up: Resolution | None = None) -> list[Hypothesis]:
+    """A figure that a source plainly prints needs no calculation."""
+    search, written = inquiry.own, inquiry.claim.written
+    is_printed = isinstance(looked_up, Proven) and written and bears_out(looked_up.value, written)
+    is_settled = is_printed and search.ranking.ranked[0].probability > 0.9 and inquiry.claim.statement.role is not Role.CHANGE
+    others = [one for one in search.others if not one.evidence.reading.concept]
+    return [*lookups(search.ranking), *others, *(() if is_settled else derivations(inquiry))]
+
+
+def _possible(inquiry: Inquiry, found: list[Hypothesis]) -> Iterator[Evidence]:
+    yield from (one.evidence for one in found)
+    yield from (candidate.evidence for one in inquiry.own.ranking.ranked for candidate in one.candidates)
+
+
 def _filing_bears_out(filed: Proven, written: Figure) -> bool:
-    first_reported = filed.inputs[0].reading.restated_from if filed.expression is Expression.LOOKUP else None
+    first_reported = filed.inputs[0].reading.restated_from
     return bears_out(filed.value, written) or (first_reported is not None and written.allows(abs(first_reported)))
 
 

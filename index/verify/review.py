@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 
+from truenib.index.language.blanks import blank_spans
 from truenib.index.language.figure import Figure
+from truenib.index.language.filling import Models, models_in
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.role import Role
 from truenib.index.language.tokens import Kind, tokenize
@@ -17,7 +19,7 @@ from truenib.index.verify.consistency import check_arithmetic, disagree, identit
 from truenib.index.verify.entailment import Infer, check_wording
 from truenib.index.verify.filings import newer_than
 from truenib.index.verify.finding import Finding, Reason, Ties, Verdict
-from truenib.index.verify.resolution import Expression, Proven
+from truenib.index.verify.resolution import Proven
 from truenib.index.verify.resolver import Resolver
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, opening_of, walk
 from truenib.index.verify.tables import DraftCell, cells_of, is_rule
@@ -47,11 +49,12 @@ class Review:
         sentences = list(walk(text, self._resolver.companies, opening_of(uri, self._resolver.companies)))
         opening = sentences[min(len(sentences) - 1, 5)][2] if sentences else Setting()
         excluded = self._resolver.copies.of(text, uri, opening.title, opening.occasion)
+        models = cache(lambda: models_in(text))
         found: dict[int, Finding] = {}
         first_given: dict[Hashable, tuple[int, str, Figure]] = {}
         for start, sentence, setting in _prose(text, sentences, only_at):
             pause(start)
-            checked = self._sentence(sentence, setting, excluded)
+            checked = self._sentence(sentence, setting, excluded, models() if blank_spans(sentence) else ())
             found |= {start + finding.start: finding.moved(start) for finding in checked.findings}
             for thing, figure in checked.figures:
                 earlier_start, words, earlier = first_given.setdefault(thing, (start, sentence, figure))
@@ -64,7 +67,7 @@ class Review:
             found |= {finding.start: finding for finding in self._check_table(cells, setting, excluded, pause)}
         return [found[start] for start in sorted(found)]
 
-    def _check_sentence(self, sentence: str, setting: Setting, excluded: Excluded) -> _Checked:
+    def _check_sentence(self, sentence: str, setting: Setting, excluded: Excluded, models: Models = ()) -> _Checked:
         if not is_prose(sentence):
             return _Checked(tuple(islice(_unread(sentence), _MOST_UNREAD)))
         claims = read_claims(sentence, setting, self._resolver.companies)
@@ -72,20 +75,20 @@ class Review:
         if not claims:
             finding = self._check_words(sentence, setting, excluded)
             return _Checked((replace(finding, key=wording),) if finding else ())
-        found = {finding.start: finding for claim in claims for finding in self._check_figure(claim, excluded)}
+        found = {one.start: one for claim in claims for one in self._check_figure(claim, excluded, models)}
         for finding in check_arithmetic(claims, found):
             found[finding.start] = replace(finding, key=wording)
         things = [(thing, claim.statement.figure) for claim in claims if (thing := identity(claim))]
         return _Checked(tuple(found.values()), tuple(things))
 
-    def _check_figure(self, claim: Claim, excluded: Excluded) -> list[Finding]:
+    def _check_figure(self, claim: Claim, excluded: Excluded, models: Models) -> list[Finding]:
         resolution = self._resolver.resolve(claim, excluded, self._ties)
-        figure, (own, *others) = claim.statement.figure, findings_on(claim, resolution)
+        figure, (own, *others) = claim.statement.figure, findings_on(claim, resolution, models)
         is_a_small_count = figure.in_words and not figure.unit and figure.value < 20
         is_a_marker = claim.sentence[figure.start : figure.end + 1] == f"{figure.value:g}]"  # of a footnote
         if is_a_marker or (is_a_small_count and own.reason is Reason.MISSING and not own.options):
             return []  # "two reasons" needs no source
-        is_looked_up = isinstance(resolution, Proven) and resolution.expression is Expression.LOOKUP
+        is_looked_up = isinstance(resolution, Proven) and not resolution.inputs[0].expression
         if own.verdict is Verdict.SUPPORTED and is_looked_up:
             assert isinstance(resolution, Proven)
             values = [evidence for series in self._resolver.filings.series(claim) for evidence in series]

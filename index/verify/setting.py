@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from truenib.index.facts.dating import file_stem
@@ -44,6 +44,7 @@ class Setting:
     previous: tuple[str, ...] = ()  # this paragraph's last sentences, the nearest first
     section: frozenset[str] = frozenset()  # what a subheading narrows its figures to: "Europe"
     on_company: bool = True  # the sentence before was about the company as a whole
+    before: Setting | None = field(default=None, compare=False)  # that of the sentence before
 
     @property
     def periods(self) -> tuple[Period, ...]:
@@ -179,6 +180,7 @@ def _after(sentence: str, setting: Setting, companies: Companies) -> Setting:
         discussed=main_period(sentence) or setting.discussed,
         previous=(sentence, *setting.previous[:1]),
         on_company=_is_on_company(sentence, mentions, setting.on_company),
+        before=replace(setting, before=None),
     )
 
 

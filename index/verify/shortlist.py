@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -18,7 +19,7 @@ from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.similarity import Similarity
 from truenib.index.verify.timing import Fit, Timing
 from truenib.index.verify.vetoes import Veto
-from truenib.index.verify.wording import Word, Zone, words_of
+from truenib.index.verify.wording import Sentence, Word, Zone, words_of
 
 MOST_CANDIDATES, MOST_SENTENCES = 36, 10
 # The thing that is meant may be there, but only for another period. That makes its neighbours less likely.
@@ -46,8 +47,7 @@ class Candidate:
 def labels_of(evidence: Evidence) -> list[tuple[str, Zone]]:
     """All the text that says what a reading is of, but for its own sentence."""
     reading, document = evidence.reading, evidence.hit.document
-    names = dict.fromkeys([document.title, file_stem(document.uri)] if document.uri[:4] != "http" else [document.title])
-    title = [(" ".join(names), Zone.TITLE)]
+    title = [(_name_of(document.title, document.uri), Zone.TITLE)]
     if reading.span:
         return [(evidence.hit.passage.heading, Zone.HEADING), *title]
     rows, columns = reading.rows[-4:], reading.columns[-4:]
@@ -60,6 +60,11 @@ def labels_of(evidence: Evidence) -> list[tuple[str, Zone]]:
         *((caption, Zone.CAPTION) for caption in reading.captions[-3:]),
         *title,
     ]
+
+
+@lru_cache(maxsize=4096)
+def _name_of(title: str, uri: str) -> str:
+    return " ".join(dict.fromkeys([title, file_stem(uri)] if uri[:4] != "http" else [title]))
 
 
 def shortlist(
@@ -147,29 +152,41 @@ class _Overlap:
     """The weighted share of the claim's words that a reading has, less for its own labels' that the claim lacks."""
 
     def __init__(self, similarity: Similarity, weights: np.ndarray, found: list[Evidence]) -> None:
-        texts = {text for evidence in found for text, _ in labels_of(evidence)}
-        texts |= {evidence.hit.passage.text for evidence in found if evidence.reading.span}
-        words: dict[tuple[str, str], Word] = {(w.text, w.measure): w for text in texts for w in words_of(text)}
+        self._named = {evidence: tuple(labels_of(evidence)) for evidence in found}
+        texts = dict.fromkeys(text for labels in dict.fromkeys(self._named.values()) for text, _ in labels)
+        texts |= dict.fromkeys(evidence.hit.passage.text for evidence in found if evidence.reading.span)
+        words: dict[tuple[str, str], Word] = {}
+        for text in texts:
+            words.update(_keyed_words(text))
         self._rows = {key: row for row, key in enumerate(words)}
         self._matches, self._weights = similarity.overall(list(words.values())), weights
+        self._total = max(float(weights.sum()), 1)
+        # Many readings share a sentence, a label or all of their labels.
+        self._texts: dict[str, np.ndarray] = {}
         self._labels: dict[tuple[str, Zone], tuple[np.ndarray, float]] = {}
+        self._together: dict[tuple[tuple[str, Zone], ...], tuple[np.ndarray, float]] = {}
 
     def of(self, evidence: Evidence) -> float:
-        labels = [self._label(text, zone) for text, zone in labels_of(evidence)]
+        if (named := self._named[evidence]) not in self._together:
+            labels = [self._label(text, zone) for text, zone in named]
+            self._together[named] = np.max([one for one, _ in labels], axis=0), sum(penalty for _, penalty in labels)
+        matches, unmatched = self._together[named]
         if statement := evidence.statement:
-            words = words_of(evidence.hit.passage.text)
-            nearness = np.array([0.4 + 0.6 * statement.closeness.get(word.term, 0.5) for word in words])
-            labels.append(((self._of(words) * nearness[:, None]).max(axis=0, initial=0), 0.0))
-        matched = np.max([matches for matches, _ in labels], axis=0) @ self._weights
-        return float(matched - sum(unmatched for _, unmatched in labels)) / max(float(self._weights.sum()), 1)
+            text = evidence.hit.passage.text
+            nearness = _nearness(Sentence(text, statement.figure, statement))
+            matches = np.maximum(matches, (self._of(text) * nearness).max(axis=0, initial=0))
+        return float(matches @ self._weights - unmatched) / self._total
 
-    def _of(self, words: tuple[Word, ...]) -> np.ndarray:
-        return self._matches[[self._rows[word.text, word.measure] for word in words]]
+    def _of(self, text: str) -> np.ndarray:
+        """A row for each of its words."""
+        if text not in self._texts:
+            self._texts[text] = self._matches[[self._rows[key] for key, _ in _keyed_words(text)]]
+        return self._texts[text]
 
     def _label(self, text: str, zone: Zone) -> tuple[np.ndarray, float]:
         if (text, zone) not in self._labels:
             words = words_of(text)
-            matches = self._of(words)
+            matches = self._of(text)
             lacking = [
                 1 - best
                 for word, best in zip(words, matches.max(axis=1, initial=0), strict=True)
@@ -178,3 +195,15 @@ class _Overlap:
             penalty = 0.15 * float(np.mean(lacking)) if lacking and zone in _NAMING else 0.0
             self._labels[text, zone] = matches.max(axis=0, initial=0) * _ZONE_WEIGHTS.get(zone, 1), penalty
         return self._labels[text, zone]
+
+
+@lru_cache(maxsize=8192)
+def _keyed_words(text: str) -> tuple[tuple[tuple[str, str], Word], ...]:
+    return tuple(((word.text, word.measure), word) for word in words_of(text))
+
+
+@lru_cache(maxsize=8192)
+def _nearness(sentence: Sentence) -> np.ndarray:
+    """Of each word to the figure, as a column."""
+    closeness = sentence.statement.closeness
+    return np.array([0.4 + 0.6 * closeness.get(word.term, 0.5) for word in words_of(sentence.text)])[:, None]

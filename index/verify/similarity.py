@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from truenib.index.verify.wording import Word
 
 EXACT, MEASURE, SYNONYM, SHORTENED, COSINE = range(5)
 CHANNELS = 5
+_WORTH = {EXACT: 1.0, MEASURE: 0.9, SYNONYM: 0.7, SHORTENED: 0.7}
 
 WordVector = Callable[[str], np.ndarray]
 
@@ -33,15 +35,20 @@ class Similarity:
             self._by_opening[word.term[:3]].append(nth)
             for initials in word.initials:
                 self._by_initials[initials].append(nth)
+        self._keys = {key for _, key in self._by_key}
 
     def channels(self, theirs: Sequence[Word]) -> np.ndarray:
         """By their word, the claim's word and the channel."""
         found = np.zeros((len(theirs), len(self._words), CHANNELS), np.float32)
         if self._vectors is None or not theirs:
             return found
-        found[:, :, COSINE] = np.array([self._vector_of(word.text.lower()) for word in theirs]) @ self._vectors.T
+        places: dict[str, int] = {}
+        rows = [places.setdefault(word.text.lower(), len(places)) for word in theirs]
+        found[:, :, COSINE] = (np.array(list(map(self._vector_of, places))) @ self._vectors.T)[rows]
         by_key = self._by_key
         for row, word in enumerate(theirs):
+            if not self._may_match(word):
+                continue
             keys = [(EXACT, word.term), (SYNONYM, word.term), (MEASURE, word.measure)]
             for key in (*keys, *((SHORTENED, initials) for initials in word.initials)):
                 if key in by_key:
@@ -52,6 +59,12 @@ class Similarity:
                 found[row, nth, SHORTENED] = _begins(word.term, self._words[nth].term)
         return found
 
+    def _may_match(self, word: Word) -> bool:
+        """By its form. Most words do not, and this tells so quickly."""
+        keys = self._keys
+        is_known = word.term in keys or word.measure in keys or word.term[:3] in self._by_opening
+        return is_known or not keys.isdisjoint(word.initials) or (not word.text.islower() and bool(_acronym(word)))
+
     def overall(self, theirs: Sequence[Word]) -> np.ndarray:
         """One number from 0 to 1 for each pair: rough, but enough to draw up a shortlist."""
         return likeness(self.channels(theirs))
@@ -59,8 +72,8 @@ class Similarity:
 
 def likeness(channels: np.ndarray) -> np.ndarray:
     by_meaning = 0.9 * np.clip(channels[:, :, COSINE] - 0.2, 0, 1)
-    by_form = (channels[:, :, :COSINE] * np.array([1, 0.9, 0.7, 0.7], np.float32)).max(axis=2)
-    return np.asarray(np.maximum(by_meaning, by_form))
+    by_form = (channels[:, :, channel] * worth for channel, worth in _WORTH.items())
+    return np.asarray(reduce(np.maximum, by_form, by_meaning))  # NumPy is slow to reduce so short an axis
 
 
 def _acronym(word: Word) -> str:

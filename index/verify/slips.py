@@ -31,8 +31,8 @@ def slip_features(ranking: Ranking, written: Figure) -> list[float]:
     candidate, evidence, theirs = best.candidates[0], best.evidence, best.evidence.figure
     fit = candidate.period_fit
     total = sum(one.probability for one in ranking.ranked)
-    is_mistyped = _is_mistyped(theirs.value, written)
-    distance = 0 if is_mistyped else abs(math.log((written.value + 1e-9) / (theirs.value + 1e-9)))
+    mistyped = is_mistyped(theirs.value, written)
+    distance = 0 if mistyped else abs(math.log((written.value + 1e-9) / (theirs.value + 1e-9)))
     return [
         1,
         *(_logit(chance) for chance in (best.probability, total, best.probability / total)),
@@ -42,7 +42,7 @@ def slip_features(ranking: Ranking, written: Figure) -> list[float]:
         fit.timing not in (Timing.SAME, Timing.CLOSING),
         fit.origin <= Origin.SENTENCE,
         not (fit.is_first_choice and fit.is_its_first),
-        is_mistyped,
+        mistyped,
         min(distance, 3),
         distance > 0.7,
         distance < 0.25,
@@ -60,7 +60,7 @@ def slip_features(ranking: Ranking, written: Figure) -> list[float]:
     ]
 
 
-def _is_mistyped(value: float, written: Figure) -> bool:
+def is_mistyped(value: float, written: Figure) -> bool:
     """The same digits in another order or at another scale."""
     if written.value > 10 * written.step and any(
         written.allows(value * 1000.0**power) for power in (-3, -2, -1, 1, 2, 3)

@@ -24,3 +24,12 @@ class Thresholds:
     plain_complete: float = 0.85
     plain_named: float = 0.6  # either, for a known measure whose period both sides state
     option: float = 0.02
+    # Of a hypothesis, printed or calculated, once it has been weighed:
+    meant: float = 0.45  # to support it
+    as_likely: float = 0.5  # of the likeliest's: within it the digits may choose
+    conceivable: float = 0.15  # one that agrees with the figure withholds a contradiction
+    contested: float = 0.4  # and so does any rival
+    fill: float = 0.93  # to fill a blank with it, or contradict any figure
+    slip: float = 0.88  # to contradict a figure that is a neighbouring cell's, or mistyped
+    confirmed: float = 0.6  # where the lookup alone contradicts it, too
+    stale: float = 0.3  # where the figure is what the same calculation gave in the last edition

@@ -6,7 +6,7 @@ says less: a September report also gives the year to date, and an October letter
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum, auto
 from functools import cache
@@ -66,7 +66,18 @@ class Periods:
 
     def intervals(self, key: Key) -> list[tuple[Origin, Interval]]:
         """On a reading's calendar, the likeliest first."""
-        return self._located(self._calendar_for(key))
+        return self._located(self._calendar_for(key), key.kind == "flow")
+
+    def spans_for(self, latest: Key) -> list[Interval]:
+        """Those of several months, as the series that ends with this key would date them."""
+        given, found = latest.intervals[0], []
+        shift = self._calendar_for(latest).end_of(0) - latest.calendar.end_of(0)
+        for _, asked in self._located(self._calendar_for(latest), True):
+            if asked.months > 1 and not (asked.day or asked.is_floating or given.is_floating):
+                span = aligned(asked.shifted(-shift * given.by_name), given)
+                is_behind = span.to_date and 0 < span.last - given.last <= _RECENT
+                found.append(span._replace(last=given.last if is_behind else span.last, by_name=False))
+        return list(dict.fromkeys(found))[:3]
 
     def fit(self, key: Key) -> Fit | None:
         if not (asked := self.intervals(key)):
@@ -89,14 +100,14 @@ class Periods:
         is_free = all(interval.by_name or interval.months < 12 for interval in key.intervals)
         return self._calendar if is_free and not key.calendar.known and self._calendar != Calendar() else key.calendar
 
-    def _locate(self, calendar: Calendar) -> list[tuple[Origin, Interval]]:
+    def _locate(self, calendar: Calendar, is_a_flow: bool) -> list[tuple[Origin, Interval]]:
         # A budget is mostly for the period reported on, and a forecast for a later one.
         statement = self._claim.statement
         ahead = statement.scenario is Scenario.FORECAST and not statement.own_words & {"had", "was", "were"}
         found = (
             (origin, interval)
             for origin, periods in self._datings
-            for interval in locate(periods, calendar, ahead and origin <= Origin.SENTENCE)
+            for interval in locate(tuple(map(_as_span, periods)) if is_a_flow else periods, calendar, ahead and origin <= Origin.SENTENCE)
         )
         return list(dict.fromkeys(found))
 
@@ -186,6 +197,11 @@ def _is_event(given: Interval, key: Key) -> bool:
         return bool(given.day)
     is_dated_apart = key.origin < Origin.IMPLIED and key.issued is not None and key.issued.closes != given.closes
     return is_dated_apart and given.months == 1 and not key.measure
+
+
+def _as_span(period: Period) -> Period:
+    """A region that "finished the quarter" with some revenue had it over the quarter."""
+    return replace(period, edge=0) if period.edge > 0 and (period.months or 0) > 1 else period
 
 
 def _anchored(datings: list[Dating]) -> list[Dating]:

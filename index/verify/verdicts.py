@@ -3,38 +3,72 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from truenib.index.facts.cells import series_of
-from truenib.index.language.figure import Figure
+from truenib.index.language.filling import Models, filled
+from truenib.index.language.figure import PERCENT, POINTS, Figure
 from truenib.index.language.formatting import rounded_like, style_of, write
 from truenib.index.language.intervals import name_of
 from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
 from truenib.index.verify.agreement import bears_out, in_other_currency, is_negative, rules_out
+from truenib.index.verify.arithmetic.working import cited, working_of
 from truenib.index.verify.claim import Claim
-from truenib.index.verify.consistency import turned_round
+from truenib.index.verify.consistency import direction_word, turned_round
 from truenib.index.verify.direction import claimed_direction
-from truenib.index.verify.evidence import Evidence
-from truenib.index.verify.finding import Finding, Option, Reason, Verdict, quoted
-from truenib.index.verify.resolution import Ambiguous, Expression, Missing, Proven, Resolution
+from truenib.index.verify.evidence import Evidence, Operation
+from truenib.index.verify.finding import Finding, Kind, Option, Reason, Verdict, quoted
+from truenib.index.verify.resolution import Ambiguous, Missing, Proven, Resolution
 
 _MENTIONS_SCALE = re.compile(r"thousand|illion|lakh|crore|(?<![\d,.])000|\b(?:k|m|mn|mio|tsd)\b", re.IGNORECASE)
 _SOME_OTHER = "another figure"
 _SCENARIOS = {Scenario.BUDGET: "budget", Scenario.FORECAST: "forecast", Scenario.TARGET: "target"}
 
 
-def findings_on(claim: Claim, resolution: Resolution) -> list[Finding]:
-    """The figure's own, and then one on "rose" if it fell."""
+def findings_on(claim: Claim, resolution: Resolution, models: Models = ()) -> list[Finding]:
+    """The figure's own, and then one on "rose" if it fell. `models` show how the draft writes its figures."""
+    if claim.statement.figure.is_blank:
+        return _on_blank(claim, resolution, partial(filled, claim.statement.figure, claim.sentence, models))
     if isinstance(resolution, Proven):
         return [replace(finding, confirmed=resolution.confirmed) for finding in _against(claim, resolution)]
     return [_open(claim, resolution)]
 
 
+def _on_blank(claim: Claim, resolution: Resolution, spell: Callable[[Figure], str]) -> list[Finding]:
+    statement = claim.statement
+    if not isinstance(resolution, Proven):
+        return [_open(claim, resolution, spell)]
+    value, source = resolution.value, resolution.inputs[0]
+    negative = is_negative(claim, source, value)
+    if statement.role is Role.CHANGE:
+        negative = resolution.direction < 0 and not claimed_direction(claim, source) and not statement.against_plan
+    is_false = is_turned(claim, resolution) or (statement.loss and claim.has_sign and negative is False)
+    is_bounded = statement.figure.bound in ("over", "under") or value.bound in ("over", "under") or value.range_end
+    if is_false or is_bounded or in_other_currency(value, statement.figure):
+        fault = "would not make these words true" if is_false else "does not fit these words as it stands"
+        message = f"The sources give {spell(value)}, which {fault}."
+        return [replace(_open(claim, Ambiguous((source,)), spell), message=message), *turned_words(claim, resolution)]
+    fix = "-" * bool(negative and not statement.loss and not statement.figure.negative) + spell(value)
+    finding = _finding(claim, Verdict.UNSUPPORTED, f"The sources give {fix}.", resolution, fix)
+    return [replace(finding, confirmed=resolution.confirmed)]
+
+
 def wrong_direction(claim: Claim, proven: Proven) -> Finding:
-    facts = tuple(evidence.fact for evidence in proven.inputs)
     went = "fell" if claim.statement.direction > 0 else "rose"
-    return replace(turned_round(claim, f"By the source it {went}. {' '.join(map(quoted, facts))}"), facts=facts)
+    return with_grounds(turned_round(claim, f"By the source it {went}."), proven.inputs)
+
+
+def with_grounds(finding: Finding, sources: Sequence[Evidence]) -> Finding:
+    """A printed figure is quoted. A calculated one shows its working, and cites every input."""
+    source = sources[0]
+    if source.expression:
+        working, facts = working_of(source), tuple(dict.fromkeys(one.fact for one in source.inputs))
+        return replace(finding, message=f"{finding.message} {working}.".lstrip(), facts=facts, working=working)
+    facts = tuple(dict.fromkeys(one.fact for one in sources if not one.expression))
+    return replace(finding, message=f"{finding.message} {quoted(facts[0])}".lstrip(), facts=facts)
 
 
 def _against(claim: Claim, proven: Proven) -> list[Finding]:
@@ -45,9 +79,7 @@ def _against(claim: Claim, proven: Proven) -> list[Finding]:
         (negative and not statement.loss)
         or (statement.role is Role.CHANGE and written.negative and proven.direction < 0)
     )
-    fix = sign + _as_written(
-        claim, value if proven.expression is Expression.LOOKUP or value.is_money else rounded_like(value, written)
-    )
+    fix = sign + as_written(claim, value)
     says_a_loss = statement.is_negative and (written.negative or claim.has_sign)
     other_sign = (
         negative is not None
@@ -56,11 +88,7 @@ def _against(claim: Claim, proven: Proven) -> list[Finding]:
     )
     if not bears_out(value, written):
         first_reported = source.reading.restated_from
-        if (
-            first_reported is not None
-            and proven.expression is Expression.LOOKUP
-            and written.allows(abs(first_reported))
-        ):
+        if first_reported is not None and written.allows(abs(first_reported)):
             return [
                 _finding(
                     claim,
@@ -70,14 +98,18 @@ def _against(claim: Claim, proven: Proven) -> list[Finding]:
                     fix,
                 )
             ]
-        if not rules_out(value, written) or in_other_currency(value, written) or _scale_is_in_doubt(source, written):
+        other = _look_alike(claim, proven)  # "£400k" might round £388k, were it not the budget to the digit
+        is_copied = other and _is_a_version_of(source, other) and other.figure.value == written.value and not written.bound
+        is_ruled_out = rules_out(value, written) or (is_copied and not value.same_size(written))
+        if not is_ruled_out or in_other_currency(value, written) or _scale_is_in_doubt(source, written):
             return [_close(claim, source, fix)]
         is_fixable = not (
             written.bound in ("over", "under")
             or (value.bound in ("over", "under") and not value.near)
             or (other_sign and statement.loss)
         )
-        return [_finding(claim, Verdict.CONTRADICTED, _slip(claim, proven, fix), proven, fix if is_fixable else None)]
+        slip = _finding(claim, Verdict.CONTRADICTED, _slip(claim, proven, fix), proven, fix if is_fixable else None)
+        return [replace(slip, changed=proven.was_tied), *turned_words(claim, proven)]
     if in_other_currency(value, written):
         return [_finding(claim, Verdict.CONTRADICTED, f"The source gives {fix}, in another currency.", proven, fix)]
     if value.unit == "USD" and written.is_money and written.unit != "USD":
@@ -86,22 +118,11 @@ def _against(claim: Claim, proven: Proven) -> list[Finding]:
     if other_sign:
         message = f"The source's figure is {'negative' if negative else 'positive'}."
         return [_finding(claim, Verdict.CONTRADICTED, message, proven)]
-    if claimed_direction(claim, source) * proven.direction < 0 and _compares_periods(claim, proven):
-        if statement.direction_span is None or written.negative:
-            side = "above" if proven.direction > 0 else "below"
-            message = (
-                f"By the source it is {side} the plan."
-                if statement.against_plan
-                else f"By the source it {'rose' if proven.direction > 0 else 'fell'}."
-            )
-            return [_finding(claim, Verdict.CONTRADICTED, message, proven)]
-        word = wrong_direction(claim, proven)
-        if statement.role is Role.CHANGE:
-            return [
-                replace(_finding(claim, Verdict.UNSUPPORTED, "", proven), message=word.message, reason=Reason.DISPUTED),
-                word,
-            ]
-        return [_finding(claim, Verdict.SUPPORTED, "", proven), word]
+    if is_turned(claim, proven):
+        words = turned_words(claim, proven)
+        if not words or statement.role is Role.CHANGE:
+            return [_finding(claim, Verdict.CONTRADICTED, _went(claim, proven), proven), *words]
+        return [_finding(claim, Verdict.SUPPORTED, "", proven), *words]
     restated = "This value is a restatement." if source.reading.restated_from is not None else ""
     return [_finding(claim, Verdict.SUPPORTED, restated, proven)]
 
@@ -115,21 +136,49 @@ def _scale_is_in_doubt(source: Evidence, written: Figure) -> bool:
     return is_scaled_up and bool(_MENTIONS_SCALE.search(" ".join([*reading.captions, *reading.columns, *reading.rows])))
 
 
-def _compares_periods(claim: Claim, proven: Proven) -> bool:
-    statement, source = claim.statement, proven.inputs[0].reading
+def is_turned(claim: Claim, proven: Proven) -> bool:
+    """The sentence has it going the other way."""
+    statement, source = claim.statement, proven.inputs[0]
+    if claimed_direction(claim, source) * proven.direction >= 0:
+        return False
     if statement.role is Role.CHANGE:
-        return statement.against_plan == source.key.against_plan
-    return statement.lead[:1] == ("to",) and (not source.concept or source.key.intervals[0].months == 12)
+        return source.expression is not None or statement.against_plan == source.reading.key.against_plan
+    return statement.lead[:1] == ("to",) and (not source.reading.concept or source.reading.key.intervals[0].months == 12)
+
+
+def turned_words(claim: Claim, proven: Proven) -> list[Finding]:
+    """A finding on "rose" or "ahead of", if that is false."""
+    if not is_turned(claim, proven) or claim.statement.figure.negative or not direction_word(claim):
+        return []
+    return [with_grounds(turned_round(claim, _went(claim, proven)), proven.inputs)]
+
+
+def _went(claim: Claim, proven: Proven) -> str:
+    operands = proven.inputs[0].expression.operands if proven.inputs[0].expression else ()
+    if claim.statement.against_plan or len({one.reading.key.scenario for one in operands}) > 1:
+        return f"By the source it is {'above' if proven.direction > 0 else 'below'} the plan."
+    if len({one.reading.key.intervals[:1] for one in operands}) == 1:
+        return f"By the source it is {'higher' if proven.direction > 0 else 'lower'}."
+    return f"By the source it {'rose' if proven.direction > 0 else 'fell'}."
 
 
 def _slip(claim: Claim, proven: Proven, fix: str) -> str:
     source, other = proven.inputs[0], _look_alike(claim, proven)
-    if proven.expression is not Expression.LOOKUP:
+    if proven.was_tied:
+        return f"Was {_written(claim)}, now {fix}."
+    if source.expression and not (other and _is_a_version_of(source, other)):
         return f"The sources work out to {fix}."
     if other is None or _SOME_OTHER in (_told_apart(source, other), _told_apart(other, source)):
         return f"The source gives {fix}."
     meant = _sentence_case(_told_apart(source, other).removesuffix(" figure"))
     return f"{_written(claim)} is {_told_apart(other, source)}. {meant} is {fix}."
+
+
+def _is_a_version_of(source: Evidence, other: Evidence) -> bool:
+    """The same thing, for another period or scenario."""
+    mine, theirs = source.reading.key, other.reading.key
+    is_alike = other.series[2:] == source.series[2:] and _is_a_row(source) == _is_a_row(other)
+    return is_alike and (mine.intervals[:1], mine.scenario) != (theirs.intervals[:1], theirs.scenario)
 
 
 def _look_alike(claim: Claim, resolution: Proven | Missing) -> Evidence | None:
@@ -181,9 +230,15 @@ def _close(claim: Claim, source: Evidence, fix: str) -> Finding:
     return replace(_open(claim, Ambiguous((source,))), message=message)
 
 
-def _open(claim: Claim, resolution: Ambiguous | Missing) -> Finding:
+def _is_a_row(evidence: Evidence) -> bool:
+    return not evidence.expression or evidence.expression.operation is Operation.SUM
+
+
+def _open(claim: Claim, resolution: Ambiguous | Missing, spell: Callable[[Figure], str] | None = None) -> Finding:
+    spell = spell or partial(as_written, claim)
     options = tuple(
-        Option(_as_written(claim, one.figure), one.fact, one.cell_id, one.row_id) for one in resolution.options
+        Option(spell(one.figure), cited(one), one.cell_id, one.row_id if _is_a_row(one) else "")
+        for one in resolution.options
     )
     facts = tuple(dict.fromkeys(option.fact for option in options))
     if isinstance(resolution, Ambiguous) and resolution.disputed:
@@ -204,23 +259,22 @@ def _finding(
     claim: Claim, verdict: Verdict, message: str, proven: Proven | None = None, fix: str | None = None
 ) -> Finding:
     figure = claim.statement.figure
-    facts = tuple(dict.fromkeys(evidence.fact for evidence in proven.inputs)) if proven else ()
-    shown = facts[: 1 if proven and proven.expression is Expression.LOOKUP else None]
-    message = " ".join(filter(None, [message, *map(quoted, shown)]))
     key = f"{figure.value:.12g} {figure.unit} {' '.join(claim.naming)}"
-    return Finding(
+    finding = Finding(
         figure.start,
         figure.end,
         _written(claim),
         verdict,
         message,
-        facts,
-        fix,
-        key,
+        fix=fix,
+        key=key,
         exact=proven.value.value if proven and fix else None,
         subject=claim.subject,
         wording=claim.wording,
+        kind=Kind.BLANK if figure.is_blank else Kind.FIGURE,
+        tie=(claim.identity, proven.inputs[0].cell_id) if proven and (proven.was_tied or verdict is Verdict.SUPPORTED) else None,
     )
+    return with_grounds(finding, proven.inputs) if proven else finding
 
 
 def _written(claim: Claim) -> str:
@@ -228,8 +282,9 @@ def _written(claim: Claim) -> str:
     return claim.sentence[figure.start : figure.end]
 
 
-def _as_written(claim: Claim, value: Figure) -> str:
+def as_written(claim: Claim, value: Figure) -> str:
     written = claim.statement.figure
+    value = rounded_like(value, written) if value.unit in (PERCENT, POINTS) and value.error else value
     style = style_of(written, claim.sentence)
     if style and not 1e-2 < written.value / (value.value or 1) < 1e2:  # the scale was the mistake
         style = replace(style, figure=replace(written, value=min(written.value, written.scale * 999)))

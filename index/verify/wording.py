@@ -26,6 +26,8 @@ _KEPT = re.compile(r"\b(?:all|no|not|each)\b|%", re.IGNORECASE)  # stop words to
 _PREPOSITIONS = ("of", "in", "for", "from", "by", "at", "on", "per", "to", "with", "than", "the", "a", "our", "and")
 PARTS = frozenset(terms_of("segment division business brand banner region unit"))
 _KINDS = list(Kind)
+_NOUNS = (Kind.CONTENT, Kind.MEASURE)
+_ARTICLES = ("the", "a", "our")
 
 
 class Zone(IntEnum):
@@ -164,19 +166,10 @@ def _features(
     place = next((n for n, token in enumerate(tokens) if token.end > word.start), len(tokens))
     token = tokens[place] if place < len(tokens) and tokens[place].start <= word.start else None
     before = tokens[place - 1].word if place else ""
-    opener = next(
-        (
-            t.word
-            for t in reversed(tokens[:place])
-            if t.kind not in (Kind.CONTENT, Kind.MEASURE) and t.word not in ("the", "a", "our")
-        ),
-        "",
-    )
+    opener = next((t.word for t in reversed(tokens[:place]) if t.kind not in _NOUNS and t.word not in _ARTICLES), "")
     lead = text[: word.start]
     features = [
-        *(zone is one for one in Zone),
-        *(bool(token and token.kind is kind) for kind in _KINDS),
-        *(before == one or opener == one for one in _PREPOSITIONS),
+        *_one_hot(zone, token.kind if token else None, before, opener),
         word.text[0].isupper() and any(map(str.isalpha, lead)),
         word.text[0].isupper(),
         word.text.isupper(),
@@ -191,6 +184,15 @@ def _features(
         1 / count,
     ]
     return [*features, *(_beside_figure(word, place, statement) if statement else [0] * _BESIDE_FIGURE)]
+
+
+@lru_cache(maxsize=4096)
+def _one_hot(zone: Zone, kind: Kind | None, before: str, opener: str) -> tuple[bool, ...]:
+    return (
+        *(zone is one for one in Zone),
+        *(kind is one for one in _KINDS),
+        *(one in (before, opener) for one in _PREPOSITIONS),
+    )
 
 
 def _beside_figure(word: Word, place: int, statement: Statement) -> list[float]:

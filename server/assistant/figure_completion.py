@@ -103,8 +103,9 @@ def _lead(before: str) -> tuple[str, str, str]:
 
 def _look_up(lead: str, uri: str | None, resolver: Resolver, ties: Ties) -> _Answer | None:
     from truenib.index.verify.agreement import is_negative
+    from truenib.index.verify.arithmetic.working import cited
     from truenib.index.verify.claim import is_prose, read_open_claim
-    from truenib.index.verify.resolution import Expression, Proven
+    from truenib.index.verify.resolution import Proven
     from truenib.index.verify.setting import opening_of, walk
 
     context = prose_of(lead)
@@ -117,7 +118,7 @@ def _look_up(lead: str, uri: str | None, resolver: Resolver, ties: Ties) -> _Ans
     claim = read_open_claim(sentence, setting, resolver.companies)
     proven = resolver.resolve(claim, resolver.copies.of(context, uri, setting.title, setting.occasion), ties)
     # A filer's "gross margin" may be an amount or a rate, and a change may be either too.
-    if not isinstance(proven, Proven) or proven.expression is not Expression.LOOKUP:
+    if not isinstance(proven, Proven) or (proven.inputs[0].expression and claim.statement.role is Role.CHANGE):
         return None
     statement, source = claim.statement, proven.inputs[0]
     if source.reading.concept and "margin" in " ".join(statement.lead):
@@ -131,7 +132,7 @@ def _look_up(lead: str, uri: str | None, resolver: Resolver, ties: Ties) -> _Ans
     others = source.statement.others if source.statement and proven.value.range_end == "low" else ()
     high_end = next((other for other in others if other.start > proven.value.start), None)
     joint = " and " if statement.lead[:1] == ("between",) else " to "
-    return _Answer(proven.value, source.fact, opening, _style(context, proven.value), joint, high_end)
+    return _Answer(proven.value, cited(source), opening, _style(context, proven.value), joint, high_end)
 
 
 def _bound(figure: Figure) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from truenib.index.language.blanks import BRACKETED
+
 _FRONT_MATTER = re.compile(r"\ufeff?(---|\+\+\+)[ \t]*\r?\n(?=[\w\"'#\[-]|\Z)")
 _FRONT_MATTER_END = re.compile(r"\n(?:---|\+\+\+|\.\.\.)[ \t]*(?=\r?\n|\Z)")
 _FRONT_MATTER_SO_FAR = re.compile(r"(?:(?:[\w-]+ ?[:=]|[ \t-]).*\n)*+.*\Z")
@@ -17,7 +19,7 @@ _INLINE = re.compile(
 _DECORATION = re.compile(
     r"^\[(?:\^[\w-]+\]:|\d+\] |[^\]\n]{1,99}\]: ).*|\[\^[\w-]{1,40}\]|\[\d{1,3}\]"
     r"|\(\[?Source: (?:[^()\n]|\([^()\n]*\))*\)"
-    r"|(?<=[a-z])\(\d\)|\*\*|__|(?<=\S)\*|\*(?=\S)|[\[\\]",
+    rf"|(?<=[a-z])\(\d\)|\*\*|(?<![$€£¥₹_])__(?!_*%)|(?<=\S)\*|\*(?=\S)|(?!{BRACKETED})[\[\\]",
     re.MULTILINE,
 )
 _COMMENT = re.compile(r"<!--.{0,4000}?-->", re.DOTALL)

@@ -1,0 +1,158 @@
+"""Every calculation that a claim's words allow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from truenib.index.language.figure import PERCENT, POINTS, TIMES, Figure, is_currency
+from truenib.index.language.role import Role
+from truenib.index.language.tokens import Kind
+from truenib.index.verify.arithmetic.additivity import is_amount
+from truenib.index.verify.arithmetic.bases import Base, earlier_than, plans_for
+from truenib.index.verify.arithmetic.expression import calculate
+from truenib.index.verify.arithmetic.formulas import formulas
+from truenib.index.verify.arithmetic.groups import named_sums
+from truenib.index.verify.arithmetic.inquiry import Inquiry, labels_of
+from truenib.index.verify.arithmetic.partners import Partners
+from truenib.index.verify.arithmetic.question import Ask, Question, cue_words, is_plan, questions_in
+from truenib.index.verify.arithmetic.subjects import Subject, subjects_of, tied_to
+from truenib.index.verify.doubts import Doubt
+from truenib.index.verify.evidence import Evidence, Operation
+from truenib.index.verify.hypothesis import Features, Hypothesis, ranking_features
+
+_OTHER_BASES, _COMPOUNDING = cue_words("other_bases"), cue_words("compounding")
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+
+Result = tuple[Evidence | None, Features]
+
+
+def derivations(inquiry: Inquiry) -> list[Hypothesis]:
+    found = [*formulas(inquiry), *named_sums(inquiry), *_complements(inquiry)]
+    for question in questions_in(inquiry.claim):
+        partners, calculation = Partners(inquiry, question), _CALCULATIONS[question.ask]
+        for subject in subjects_of(inquiry, question):
+            if _is_on_another_basis(inquiry, subject.cell):
+                continue
+            for result, features in calculation(inquiry, question, subject, partners):
+                if result and _has_unit_of(result, inquiry.claim.statement.figure):
+                    asked = {f"asks for a {question.ask.name.lower()}": 1, "is explicit": question.is_explicit}
+                    found.append(Hypothesis(result, subject.features | asked | features))
+    return found
+
+
+def _changes(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Result]:
+    statement, cell = inquiry.claim.statement, subject.cell
+    words = {token.word for token in statement.tokens}
+    is_yearly = bool(statement.trail[1:] == ("year",) or "annum" in words or {"average", "annual"} <= words)
+    for base, features in _bases(inquiry, question, subject, partners):
+        if statement.figure.unit == TIMES:
+            yield calculate(Operation.RATIO, [cell, base]), features
+        elif statement.figure.unit != PERCENT:
+            yield calculate(Operation.DIFFERENCE, [cell, base]), features
+        elif features.get("lag", 0) > 12 and (words & _COMPOUNDING or is_yearly):
+            yield calculate(Operation.COMPOUND_GROWTH, [cell, base], features["lag"] / 12), features
+        elif not words & _COMPOUNDING:
+            yield calculate(Operation.GROWTH, [cell, base]), features | {"is of a rate": cell.reading.unit == PERCENT}
+
+
+def _bases(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Base]:
+    claim, cell = inquiry.claim, subject.cell
+    phrase = inquiry.phrase(token for token in question.against if not is_plan(token))
+    unread = {"phrase lacking": phrase.lacking(labels_of(cell))}
+    if any(map(is_plan, question.against)) or (claim.statement.against_plan and not question.against):
+        plans = list(plans_for(subject, question.against))
+        yield from ((plan, features | unread) for plan, features in plans)
+        if not plans:
+            yield from partners.of(subject, partial(_has_same_unit, cell))
+        return
+    has_a_period = any(token.kind is Kind.PERIOD for token in question.against)
+    start = claim.statement.figure.start
+    following = [one for one in claim.neighbours if one.statement.figure.start > start][:2]
+    stated = next((one for one in following if one.statement.role is Role.BASE and one.statement.continues), None)
+    if stated and not has_a_period:  # "rose 5% from £4m"
+        for base in tied_to(inquiry, stated)[:1]:
+            yield base.cell, {"base is stated": base.strength, "base is named": 1, "bases": 1}
+        return
+    named = partners.of(subject, partial(_has_same_unit, cell)) if phrase.words and not has_a_period else []
+    yield from named
+    if not named:
+        yield from ((base, features | unread) for base, features in earlier_than(subject, question, claim))
+
+
+def _remainders(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Result]:
+    for plan, features in plans_for(subject, question.against):
+        if abs(plan.reading.value) > abs(subject.cell.reading.value):
+            yield calculate(Operation.DIFFERENCE, [plan, subject.cell]), features
+
+
+def _shares(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Result]:
+    cell = subject.cell
+
+    def is_larger(whole: Evidence) -> bool:
+        return _has_same_unit(cell, whole) and abs(whole.reading.value) > abs(cell.reading.value)
+
+    if cell.reading.unit == PERCENT or (cell.expression and cell.expression.selection):
+        return
+    wholes = list(plans_for(subject, question.against)) if any(map(is_plan, question.against)) else []
+    for whole, features in wholes or partners.of(subject, is_larger):
+        yield calculate(Operation.SHARE, [cell, whole]), features
+
+
+def _rates(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Result]:
+    cell, statement = subject.cell, inquiry.claim.statement
+    if not is_amount(cell) or (cell.expression and cell.expression.selection):
+        return
+    per = inquiry.claim.sentence[question.against[1].start : question.against[1].end] if question.against[1:] else ""
+    per = per.lower() or next((word[:-2] for word in ("monthly", "quarterly") if word in inquiry.claim.sentence.lower()), "")
+    spans = cell.reading.key.intervals[:1]
+    if per in _MONTHS_IN:
+        count = spans[0].months / _MONTHS_IN[per] if spans else 0
+        if count > 1 and count.is_integer() and subject.cells.is_flow(cell) is not False:
+            yield calculate(Operation.AVERAGE, [cell], count), {"is per period": 1}
+        return
+    per_money = bool(statement.own_words & {"dollar", "pound", "euro"})
+
+    def is_a_divisor(other: Evidence) -> bool:
+        return is_amount(other) and is_currency(other.reading.unit) == per_money and other.reading.value > 1
+
+    for divisor, features in partners.of(subject, is_a_divisor):
+        yield calculate(Operation.RATIO, [cell, divisor]), features
+
+
+_CALCULATIONS = {Ask.CHANGE: _changes, Ask.REMAINDER: _remainders, Ask.SHARE: _shares, Ask.RATE: _rates}
+
+
+def _complements(inquiry: Inquiry) -> Iterator[Hypothesis]:
+    """ "38% do not", where a source gives those who do."""
+    statement, ranking = inquiry.claim.statement, inquiry.own.ranking
+    if statement.figure.unit != PERCENT or statement.role is Role.CHANGE:
+        return
+    says_rest = bool(statement.own_words & {"remaining", "rest", "other", "remainder"})
+    for ranked in ranking.ranked[:2]:
+        is_opposite = Doubt.NEGATION in ranked.candidates[0].doubts or says_rest
+        if is_opposite and 0 <= ranked.evidence.reading.value <= 100 and not ranked.evidence.reading.key.is_change:
+            if result := calculate(Operation.COMPLEMENT, [ranked.evidence]):
+                features = ranking_features(ranked, ranking) | {"is a complement": 1, "says rest": says_rest}
+                yield Hypothesis(result, features)
+
+
+def _is_on_another_basis(inquiry: Inquiry, cell: Evidence) -> bool:
+    """Growth "at constant currency" is not that of the reported figures."""
+    said = inquiry.claim.statement.own_words & _OTHER_BASES
+    labels = " ".join([*labels_of(cell), *cell.reading.captions]).lower()
+    return any(word[:5] not in labels for word in said) and not cell.reading.key.adjusted
+
+
+def _has_same_unit(cell: Evidence, other: Evidence) -> bool:
+    return cell.reading.unit == other.reading.unit
+
+
+def _has_unit_of(result: Evidence, figure: Figure) -> bool:
+    unit, expression = result.reading.unit, result.expression
+    if figure.unit == TIMES:
+        return bool(expression and expression.operation is Operation.RATIO)
+    if figure.unit == POINTS:
+        return unit in (POINTS, "")
+    return unit == PERCENT if figure.unit == PERCENT else unit not in (PERCENT, POINTS) and (figure.is_money or not is_currency(unit) or figure.is_blank or figure.scale > 1)

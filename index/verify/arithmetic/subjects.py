@@ -1,0 +1,153 @@
+"""A calculation's first operand: what the sentence names, or the figure that it goes on from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from truenib.index.language.attribution import Origin
+from truenib.index.language.currencies import USUAL_SIGNS
+from truenib.index.language.figure import PERCENT, POINTS
+from truenib.index.language.role import Role
+from truenib.index.language.tokens import Kind, Token
+from truenib.index.verify.agreement import bears_out
+from truenib.index.verify.arithmetic.cells import Cells
+from truenib.index.verify.arithmetic.formulas import formulas
+from truenib.index.verify.arithmetic.groups import named_sums
+from truenib.index.verify.arithmetic.inquiry import Inquiry, labels_of
+from truenib.index.verify.arithmetic.question import ARITHMETIC_WORDS, Ask, Question, as_level, cue_words, is_plan
+from truenib.index.verify.claim import Claim, claims_before
+from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.hypothesis import Features, ranking_features
+from truenib.index.verify.support import leaves_no_doubt
+
+_PRONOUNS = cue_words("pronouns")
+_LEAST, _MOST = 0.02, 3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Subject:
+    cell: Evidence
+    cells: Cells
+    features: Features
+    strength: float  # roughly, how likely it is to be meant
+
+
+def subjects_of(inquiry: Inquiry, question: Question) -> list[Subject]:
+    claim, nouns = inquiry.claim, own_nouns(inquiry.claim, question)
+    found = [
+        replace(one, features={**one.features, f"from {place}": one.strength})
+        for place, neighbour in _neighbours(inquiry, question, bool(nouns))
+        for one in _redated(tied_to(inquiry, neighbour), inquiry)
+    ]
+    own = inquiry.phrase(nouns)
+    is_settled = any(one.features.get("digits agree", 0) > 2 and not own.lacking(labels_of(one.cell)) for one in found)
+    if (nouns or not found) and not is_settled:
+        for view in _views(claim, question):
+            found += (replace(one, features={**one.features, "from its words": one.strength}) for one in tied_to(inquiry, view))
+    words = {token.word for token in claim.statement.tokens[claim.statement.own.start : claim.statement.own.stop]}
+    merged: dict[tuple[object, ...], Subject] = {}
+    for one in sorted(found, key=lambda one: -one.strength):
+        place = (one.cell.reading.value, one.cell.table_id)
+        around = [*labels_of(one.cell), *one.cell.reading.captions]
+        features = {"own nouns": len(own.words), "nouns lacking": own.lacking(around), "nouns met": own.is_in(around)}
+        features |= {"has a pronoun": bool(words & _PRONOUNS), "subject strength": one.strength}
+        first = merged.get(place, one)
+        merged[place] = replace(first, features=one.features | features | first.features)
+    return list(merged.values())[: 2 * _MOST]
+
+
+def tied_to(inquiry: Inquiry, claim: Claim) -> list[Subject]:
+    """What a level may be. Its digits count here, for they are not those of the figure in question."""
+    search, written = inquiry.search(claim), claim.written
+    if cell := inquiry.confirmed(claim):
+        return [Subject(cell, search.cells, {"probability": 1, "lead": 7, "digits agree": 4}, 1)]
+    found = []
+    for ranked in search.ranking.ranked[:12]:
+        agrees = bool(written and bears_out(ranked.evidence.figure, written))
+        if (ranked.probability >= _LEAST and leaves_no_doubt(ranked)) or (agrees and ranked.probability > _LEAST / 10):
+            cells = {one.evidence.table_id: one.evidence for one in reversed(ranked.candidates)}
+            features = ranking_features(ranked, search.ranking)
+            found += [Subject(cell, search.cells, features, ranked.probability) for cell in reversed(cells.values())]
+    inner = replace(inquiry, claim=claim)
+    for other in (*search.others, *formulas(inner), *named_sums(inner)):
+        found.append(Subject(other.evidence, search.cells, other.features, other.features["probability"]))
+    if not written:
+        return sorted(found, key=lambda one: -one.strength)[: _MOST + 1]
+    digits = min(4.0, math.log10(max(written.value / (written.step or 1), 1)) + 0.5)
+    if agreeing := [one for one in found if bears_out(one.cell.figure, written)]:
+        odds = 10 ** min(digits, 2.5) / 3
+        return [
+            replace(one, features={**one.features, "digits agree": digits}, strength=_raised(one.strength, odds))
+            for one in agreeing[:_MOST]
+        ]
+    return [
+        replace(one, features={**one.features, "digits agree": -1}, strength=one.strength * 0.8)
+        for one in sorted(found, key=lambda one: -one.strength)[:2]
+    ]
+
+
+def own_nouns(claim: Claim, question: Question) -> list[Token]:
+    """The words of its clause that name something, as against those that ask for the calculation."""
+    statement = claim.statement
+    return [
+        token
+        for token in statement.tokens[statement.own.start : statement.own.stop]
+        if token.kind in (Kind.CONTENT, Kind.MEASURE) and token.word not in ARITHMETIC_WORDS and not is_plan(token)
+        if token not in question.against or question.ask is Ask.REMAINDER
+    ]
+
+
+def _raised(probability: float, odds: float) -> float:
+    return probability * odds / (probability * odds + 1 - probability)
+
+
+def _neighbours(inquiry: Inquiry, question: Question, has_nouns: bool) -> Iterator[tuple[str, Claim]]:
+    claim, start = inquiry.claim, inquiry.claim.statement.figure.start
+    levels = [one for one in claim.neighbours if _is_level(one, claim, question)]
+    before = [one for one in levels if one.statement.figure.start < start]
+    after = [one for one in levels if one.statement.figure.start > start]
+    yield from zip(("the figure before", "an earlier figure"), reversed(before), strict=False)
+    if after and (after[0].statement.continues or question.ask is Ask.CHANGE):
+        yield "the figure after", after[0]
+    if not before and (not has_nouns or claim.statement.own_words & _PRONOUNS or question.ask is not Ask.CHANGE):
+        earlier = [one for one in claims_before(claim, inquiry.companies) if _is_level(one, claim, question)]
+        yield from zip(("the sentence before", "earlier in the sentence before"), earlier[::-1][:2], strict=False)
+
+
+def _is_level(other: Claim, claim: Claim, question: Question) -> bool:
+    mine, theirs = claim.statement.figure, other.statement.figure
+    if other.statement.role is not Role.LEVEL or theirs.unit == POINTS:
+        return False
+    if mine.unit == PERCENT:
+        return theirs.unit != PERCENT or question.ask is Ask.CHANGE
+    return theirs.unit in (PERCENT, "") if mine.unit == POINTS else mine.kind in (theirs.kind, "times")
+
+
+def _redated(subjects: list[Subject], inquiry: Inquiry) -> Iterator[Subject]:
+    """ "It took £704k in September. It made 40% of revenue in the quarter" goes on about the quarter."""
+    for one in subjects:
+        key = one.cell.reading.key
+        asked = [span for origin, span in inquiry.own.periods.intervals(key)[:1] if origin is Origin.OWN]
+        is_a_span = inquiry.claim.statement.role is Role.CHANGE and not any(
+            period.month or period.quarter for period in inquiry.claim.datings[0].periods[-1:]
+        )
+        if not asked or is_a_span or inquiry.own.periods.fit(key):
+            yield one
+        elif cell := one.cells.at(one.cell, asked[0]):
+            yield replace(one, cell=cell)
+
+
+def _views(claim: Claim, question: Question) -> Iterator[Claim]:
+    figure = claim.statement.figure
+    if figure.is_money or not figure.unit:
+        blank = f"{USUAL_SIGNS.get(figure.unit, f'{figure.unit} ').lstrip()}xx"
+    else:
+        blank = "xx%" if figure.unit == POINTS else "xx"
+    views = [as_level(claim, question, blank)]
+    if question.ask is Ask.SHARE and any(token.terms for token in question.dropped):
+        views.append(as_level(claim, question, blank, keeps_phrase=True))
+    for view in views:
+        if view and view.statement.role is not Role.CHANGE:
+            yield replace(view, is_open=True) if blank == "xx" and figure.unit else view

@@ -1,0 +1,115 @@
+"""How likely each hypothesis is to be meant. Boosted trees, which bench/fit_weighing.py fits, judge its features."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from truenib.index.language.role import Role
+from truenib.index.language.tokens import Kind, word_class
+from truenib.index.verify.arithmetic.question import COMPARERS, Ask, cue_words, questions_in
+from truenib.index.verify.claim import Claim
+from truenib.index.verify.direction import claimed_direction
+from truenib.index.verify.evidence import Operation
+from truenib.index.verify.hypothesis import Features, Hypothesis
+
+TREES_FILE = Path(__file__).with_name("weighing.npz")
+_TOGETHER = cue_words("together") | word_class("totals")
+
+
+def weighed(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """The likeliest first, and one for each value."""
+    described = with_context(claim, found)
+    chances = predict([one.features for one in described])
+    scored = [replace(one, probability=_certainty(one) or chance) for one, chance in zip(described, chances, strict=True)]
+    return distinct(sorted(scored, key=lambda one: -one.probability))
+
+
+def distinct(ordered: Sequence[Hypothesis]) -> list[Hypothesis]:
+    kept: list[Hypothesis] = []
+    for one in ordered:
+        if not any(is_same_value(one, other) for other in kept):
+            kept.append(one)
+    return kept
+
+
+def is_same_value(one: Hypothesis, other: Hypothesis) -> bool:
+    mine, theirs = one.evidence.figure, other.evidence.figure
+    slack = max(mine.error + theirs.error, max(mine.step, theirs.step) / 2 * (mine.step != theirs.step))
+    return abs(mine.value - theirs.value) <= min(slack, mine.value / 20) + 1e-9
+
+
+def with_context(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """Adds what the sentence says of itself, and how each stands to the others."""
+    statement, figure = claim.statement, claim.statement.figure
+    asks = {question.ask for question in questions_in(claim)}
+    neighbours = [other for other in statement.others if other.value > 9 * other.step]
+    strengths = [one.features.get("subject strength", one.features.get("probability", 0)) for one in found]
+    general: Features = {
+        "is plain": claim.is_plain,
+        "is money": figure.is_money,
+        "is a percentage": figure.unit == "%",
+        "role": list(Role).index(statement.role),
+        "continues": statement.continues,
+        "figures": len(statement.others),
+        "words": sum(token.kind in (Kind.CONTENT, Kind.MEASURE) for token in statement.tokens[statement.own.start : statement.own.stop]),
+        "periods": sum(token.kind is Kind.PERIOD for token in statement.tokens),
+        "says together": bool(statement.own_words & _TOGETHER),
+        "says and": "and" in statement.own_words,
+        "compares": bool(statement.own_words & COMPARERS),
+        "may be a rate": Ask.RATE in asks,
+        "may be a change": Ask.CHANGE in asks,
+        "may be a remainder": Ask.REMAINDER in asks,
+        "best lookup": max((one.features["probability"] for one in found if one.ranked), default=0),
+    }
+    described = []
+    for one, strength in zip(found, strengths, strict=True):
+        value, expression = one.evidence.figure, one.evidence.expression
+        rivals = [s for other, s in zip(found, strengths, strict=True) if not other.ranked and not is_same_value(one, other)]
+        is_a_change = expression and expression.operation in (Operation.DIFFERENCE, Operation.GROWTH) and not one.ranked
+        own: Features = {
+            "size for its scale": math.log10(max(value.value / figure.scale, 1e-3)),
+            "is scaled": math.log10(figure.scale),
+            "currency differs": value.is_money != figure.is_money,
+            "direction agrees": claimed_direction(claim, one.evidence) * np.sign(one.evidence.reading.value) * bool(is_a_change),
+            "is a neighbour's": any(other.allows(value.value) and other.kind == value.kind for other in neighbours),
+            "best calculation": max(rivals, default=0),
+            "agreeing": sum(is_same_value(one, other) for other in found),
+        }
+        described.append(replace(one, features=general | own | one.features))
+    return described
+
+
+def predict(rows: Sequence[Features]) -> list[float]:
+    if not rows:
+        return []
+    trees = _trees()
+    values = np.array([[row.get(name, 0) for name in trees["names"].tolist()] for row in rows], np.float32)
+    nodes, each = np.tile(trees["roots"], (len(rows), 1)), np.arange(len(rows))[:, None]
+    for _ in range(int(trees["depth"])):  # a leaf is its own child
+        goes_left = values[each, trees["feature"][nodes]] <= trees["threshold"][nodes]
+        nodes = np.where(goes_left, trees["left"][nodes], trees["right"][nodes])
+    return list((1 / (1 + np.exp(-trees["value"][nodes].sum(axis=1) - trees["baseline"]))).tolist())
+
+
+def _certainty(hypothesis: Hypothesis) -> float:
+    """Exports, filings and named formulas are matched word for word, and need no model."""
+    features = hypothesis.features
+    if not (features.get("is exact") or features.get("is a formula")):
+        return 0
+    if "subject strength" not in features:
+        return features["probability"]
+    is_doubtful = features.get("nouns lacking") and not features.get("from its words")
+    is_doubtful = is_doubtful or features.get("phrase lacking") or "partner's score" in features
+    return features["subject strength"] / features.get("bases", 1) / (2 if is_doubtful else 1)
+
+
+@cache
+def _trees() -> dict[str, np.ndarray]:
+    with np.load(TREES_FILE) as saved:
+        return dict(saved)
