@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from truenib.index.fact import Fact
+from truenib.index.language.blanks import find_figures_and_blanks
 from truenib.index.language.periods import find_periods
-from truenib.index.language.quantities import find_figures
 from truenib.index.language.sentences import sentence_at
+from truenib.index.verify.finding import Finding
 from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.library import Library
 from truenib.server.assistant.markup import in_prose
@@ -35,7 +36,7 @@ class Nearby:
     end: int
     facts: list[Fact] = field(default_factory=list)
     missing_company: MissingCompany | None = None
-    verdict: str = ""  # what the checker says of the figure there
+    finding: Finding | None = None  # on the figure there
 
 
 def facts_at(library: Library, text: str, offset: int, uri: str, limit: int = FACTS_AT_CURSOR) -> Nearby:
@@ -69,9 +70,10 @@ def facts_on_hover(library: Library, checker: Checker, text: str, offset: int, u
             hits = library.index.search("", FACTS_ON_HOVER, companies=[mention.company], exclude_uri=uri)
             return Nearby(start + mention.start, start + mention.end, [hit.fact for hit in hits])
     # Only figures go to the checker: for other claims it may first have to load a model.
-    on_figure = any(figure.start <= offset - start < figure.end for figure in find_figures(text[start:end]))
+    on_figure = any(one.start <= offset - start < one.end for one in find_figures_and_blanks(text[start:end]))
     if on_figure and (finding := checker.finding_at(text, offset, uri)) and finding.facts:
-        return Nearby(finding.start, finding.end, list(finding.facts[:FACTS_ON_HOVER]), verdict=finding.message)
+        shown = list(finding.facts[: None if finding.working else FACTS_ON_HOVER])
+        return Nearby(finding.start, finding.end, shown, finding=finding)
     return facts_at(library, text, offset, uri, FACTS_ON_HOVER)
 
 

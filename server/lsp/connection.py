@@ -56,6 +56,7 @@ class Connection:
         )
         self.initialized = asyncio.Event()
         self.refused = False
+        self.versions: dict[str, int] = {}  # of the open drafts, as the client numbers them
         self.on_change: list[Callable[[Draft], None]] = []  # after a draft is opened or edited
         self.on_close: list[Callable[[Draft], None]] = []
         self._admitted = False

@@ -1,4 +1,4 @@
-"""Diagnostics, pulled or pushed, their quick fixes, the list of a draft's figures, and the marks on them."""
+"""Diagnostics, pulled or pushed, code actions, the lists of a draft's figures and updates, and the marks on them."""
 
 from __future__ import annotations
 
@@ -7,27 +7,33 @@ import math
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from textwrap import shorten
 from typing import Any
 
 import attrs
 from lsprotocol import types
 
-from truenib.index.verify.finding import Finding, Verdict
+from truenib.index.verify.finding import Finding, Kind, Verdict
 from truenib.server.assistant.checking import Checker
-from truenib.server.assistant.citations import cite
+from truenib.server.assistant.checking.updates import sentences_around, update_of
 from truenib.server.assistant.draft import Draft
+from truenib.server.assistant.errors import TruenibError
 from truenib.server.lsp.connection import Connection
-from truenib.server.lsp.features.citations import insertion_edits
 from truenib.server.lsp.features.words import odd_word_hints, word_actions
 from truenib.server.lsp.features.writing import writing_actions
+from truenib.server.lsp.figure_actions import (
+    CONFIRM_COMMAND,
+    DISMISS_COMMAND,
+    FILL_COMMAND,
+    OWN_FIGURE_COMMAND,
+    UNDO_COMMAND,
+    UPDATE_KIND,
+    quick_fixes,
+    update_action,
+)
+from truenib.server.lsp.figure_forms import diagnostic, row, update_rows
 from truenib.server.lsp.index_watch import IndexWatch
 
-CONFIRM_COMMAND, DISMISS_COMMAND = "truenib.confirmFigure", "truenib.dismissFigure"
-OWN_FIGURE_COMMAND, UNDO_COMMAND = "truenib.ownFigure", "truenib.undoMark"
 PAUSE_S = 0.6  # a figure that is still being typed is not yet wrong
-_LONGEST_TITLE = 100
-_SEVERITY = {Verdict.CONTRADICTED: types.DiagnosticSeverity.Warning, Verdict.UNSUPPORTED: types.DiagnosticSeverity.Hint}
 
 
 @attrs.define
@@ -74,19 +80,19 @@ class _Checking:
     async def diagnostics(self, draft: Draft) -> list[types.Diagnostic]:
         """Until there are sources, a hint on every figure would say nothing."""
         library = self._connection.session.library
-        shown = _SEVERITY if await asyncio.to_thread(lambda: library.index.catalog.size) else [Verdict.CONTRADICTED]
+        has_sources = await asyncio.to_thread(lambda: library.index.catalog.size)
+
+        def is_flagged(one: Finding) -> bool:
+            is_open = one.verdict is Verdict.UNSUPPORTED and bool(has_sources or one.kind is Kind.BLANK)
+            return (is_open or one.verdict is Verdict.CONTRADICTED) and not one.dismissed
+
         while True:
             findings, version = await self.findings(draft), draft.version
             hints = await odd_word_hints(self._connection, draft)
             if draft.version == version:
-                flagged = [finding for finding in findings if finding.verdict in shown and not finding.dismissed]
-                return [self.diagnostic(draft, finding) for finding in flagged] + hints
-
-    def diagnostic(self, draft: Draft, finding: Finding) -> types.Diagnostic:
-        place = self._connection.positions.range(draft, finding.start, finding.end)
-        return types.Diagnostic(
-            place, finding.message, _SEVERITY[finding.verdict], finding.verdict.value, source="truenib"
-        )
+                return [
+                    diagnostic(self._connection.positions, draft, one) for one in findings if is_flagged(one)
+                ] + hints
 
     async def mark(self, how: Callable[..., None], uri: str, place: types.Range, *more: str) -> None:
         """`how` is a method of `Checker`."""
@@ -96,6 +102,20 @@ class _Checking:
         self.refresh()
         if self.lists_figures:
             self._connection.notify("truenib/marksChanged", {})
+
+    async def fill(self, uri: str, place: types.Range, option_id: str) -> None:
+        """Ties a blank to one of its options, and then writes that option's value."""
+        connection = self._connection
+        span = connection.positions.span(draft := connection.session.draft(uri), place)
+        blanks = [one for one in await self.findings(draft) if one.kind is Kind.BLANK and (one.start, one.end) == span]
+        value = next((one.text for blank in blanks for one in blank.options if one.cell_id == option_id), None)
+        version = draft.version
+        if value:
+            await self.mark(Checker.confirm, uri, place, option_id)
+        if not value or draft.version != version:
+            raise TruenibError("That value is no longer on offer for this blank. The draft or a source has changed.")
+        edit = types.WorkspaceEdit({uri: [types.TextEdit(place, value)]})
+        await connection.server.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, "Fill in a blank"))
 
     def changed(self, draft: Draft) -> None:
         if draft.version > 1:  # not just opened
@@ -154,17 +174,29 @@ def register(connection: Connection) -> None:
     options = types.DiagnosticOptions(inter_file_dependencies=False, workspace_diagnostics=False, identifier="truenib")
 
     @connection.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
-    async def diagnostic(params: types.DocumentDiagnosticParams) -> types.RelatedFullDocumentDiagnosticReport:
+    async def pull(params: types.DocumentDiagnosticParams) -> types.RelatedFullDocumentDiagnosticReport:
         draft = connection.session.draft(params.text_document.uri)
         return types.RelatedFullDocumentDiagnosticReport(await checking.diagnostics(draft))
 
     @connection.feature("truenib/figures", params=FiguresParams)
     async def figures(params: FiguresParams) -> list[dict[str, Any]]:
         draft, checking.lists_figures = connection.session.draft(params.text_document.uri), True
-        return [
-            {"range": connection.positions.range(draft, finding.start, finding.end), **finding.to_json()}
-            for finding in await checking.findings(draft)
-        ]
+        return [row(connection.positions, draft, finding) for finding in await checking.findings(draft)]
+
+    @connection.feature("truenib/updates", params=FiguresParams)
+    async def updates(params: FiguresParams) -> dict[str, list[dict[str, Any]]]:
+        draft = connection.session.draft(params.text_document.uri)
+        while True:
+            update, version = update_of(await checking.findings(draft)), draft.version
+            around = await asyncio.to_thread(
+                sentences_around, draft.text, update.figures + update.words + update.unsettled
+            )
+            if draft.version == version:
+                return update_rows(connection.positions, draft, update, around)
+
+    @connection.server.command(FILL_COMMAND)
+    async def fill_command(uri: str, place: types.Range, option: str) -> None:
+        await checking.fill(uri, place, option)
 
     @connection.feature("truenib/confirmFigure", params=ConfirmParams)
     async def confirm(params: ConfirmParams) -> None:
@@ -187,49 +219,22 @@ def register(connection: Connection) -> None:
     register_mark(OWN_FIGURE_COMMAND, Checker.mark_own)
     register_mark(UNDO_COMMAND, Checker.undo)
 
-    kinds = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
+    kinds = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, UPDATE_KIND]
 
     @connection.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(kinds))
     async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        def is_wanted(kind: str) -> bool:
+            return any(kind.startswith(wanted) for wanted in params.context.only or [""])
+
         draft = connection.session.draft(params.text_document.uri)
         start, end = connection.positions.span(draft, params.range)
-        findings = [one for one in await checking.findings(draft) if one.start <= end and start <= one.end]
-        actions = [action for finding in findings[:10] for action in _actions(connection, checking, draft, finding)]
-        if not any("refactor.rewrite".startswith(kind) for kind in params.context.only or [""]):
-            return actions
+        update = update_of(findings := await checking.findings(draft))
+        here = [one for one in findings if one.start <= end and start <= one.end and is_wanted("quickfix")]
+        actions = [action for finding in here[:10] for action in quick_fixes(connection, draft, finding, update)]
+        # Editors ask by themselves wherever the cursor rests, and would show a light bulb on every line.
+        is_asked = params.context.only or params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+        whole = update_action(connection, draft, update) if is_asked and is_wanted(UPDATE_KIND) else []
+        if not is_wanted("refactor.rewrite"):
+            return actions + whole
         # A quick fix must not wait for the model of words.
-        return (actions or await word_actions(connection, params)) + writing_actions(connection, params)
-
-
-def _actions(connection: Connection, checking: _Checking, draft: Draft, finding: Finding) -> list[types.CodeAction]:
-    place = connection.positions.range(draft, finding.start, finding.end)
-    is_supported = finding.verdict is Verdict.SUPPORTED
-    diagnostics = None if is_supported or finding.dismissed else [checking.diagnostic(draft, finding)]
-    actions: list[types.CodeAction] = []
-
-    def offer(title: str, edits: list[types.TextEdit] | None = None, **more: Any) -> None:
-        edit = types.WorkspaceEdit({draft.uri: edits}) if edits else None
-        actions.append(types.CodeAction(title, types.CodeActionKind.QuickFix, diagnostics, edit=edit, **more))
-
-    def offer_mark(title: str, command: str, *more: str) -> None:
-        offer(title, command=types.Command(title, command, arguments=[draft.uri, place, *more]))
-
-    if finding.dismissed:
-        offer_mark("Check this figure again", UNDO_COMMAND)
-        return actions
-    if finding.fix:
-        offer(f"Change to {finding.fix}", [types.TextEdit(place, finding.fix)], is_preferred=True)
-    if is_supported and finding.facts:
-        style = connection.session.settings.citations.replace("none", "footnote")
-        if insertions := cite(draft.text, finding.end, finding.facts[0], style, draft.markdown):
-            offer(f"Cite {finding.facts[0].source.title}", insertion_edits(connection, draft, insertions))
-    for option in finding.options:
-        title = shorten(f"Tie to {option.text}: {option.fact.text}", _LONGEST_TITLE, placeholder="…")
-        offer_mark(title, CONFIRM_COMMAND, option.cell_id)
-    if finding.confirmed:
-        offer_mark("Untie from this source", UNDO_COMMAND)
-    if is_supported:
-        offer_mark("This is not its source", DISMISS_COMMAND)
-    else:
-        offer_mark("This is my own figure", OWN_FIGURE_COMMAND)
-    return actions
+        return (actions or await word_actions(connection, params)) + whole + writing_actions(connection, params)

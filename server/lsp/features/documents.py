@@ -10,13 +10,15 @@ from truenib.server.lsp.connection import Connection
 
 
 def register(connection: Connection) -> None:
-    def announce(draft: Draft) -> None:
+    def announce(draft: Draft, version: int) -> None:
+        connection.versions[draft.uri] = version
         for listener in connection.on_change:
             listener(draft)
 
     def close(uri: str) -> None:
         if (draft := connection.session.drafts.get(uri)) is not None:
             connection.session.close(uri)
+            connection.versions.pop(uri, None)
             for listener in connection.on_close:
                 listener(draft)
 
@@ -24,7 +26,7 @@ def register(connection: Connection) -> None:
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         close(item.uri)
-        announce(connection.session.open(item.uri, item.text, markdown=item.language_id == "markdown"))
+        announce(connection.session.open(item.uri, item.text, markdown=item.language_id == "markdown"), item.version)
 
     @connection.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
@@ -39,7 +41,7 @@ def register(connection: Connection) -> None:
         except TruenibError:
             close(draft.uri)  # better no copy than one that differs from the editor's
             raise
-        announce(draft)
+        announce(draft, params.text_document.version)
 
     @connection.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:

@@ -11,7 +11,8 @@ from urllib.parse import quote
 import attrs
 from lsprotocol import types
 
-from truenib.index.fact import Fact
+from truenib.index.fact import Source
+from truenib.server.assistant.checking.grounds import places_of, remark_of
 from truenib.server.assistant.draft import Draft
 from truenib.server.assistant.library_facts import Nearby, facts_at, facts_on_hover
 from truenib.server.lsp.connection import Connection
@@ -92,13 +93,14 @@ def register(connection: Connection) -> None:
 
 
 def _markdown(nearby: Nearby) -> str:
-    if nearby.verdict:  # it quotes the sources
-        return "\n\n".join([_escaped(nearby.verdict), *dict.fromkeys(map(_source_link, nearby.facts))])
-    return "\n\n".join(f"> {_escaped(fact.text)}\n\n{_source_link(fact)}" for fact in nearby.facts)
+    if (finding := nearby.finding) and finding.message:  # it quotes the sources
+        lines = filter(None, (remark_of(finding), finding.working)) if finding.working else [finding.message]
+        return "\n\n".join([*map(_escaped, lines), *map(_source_link, places_of(nearby.facts))])
+    return "\n\n".join(f"> {_escaped(fact.text)}\n\n{_source_link(fact.source)}" for fact in nearby.facts)
 
 
-def _source_link(fact: Fact) -> str:
-    label, uri = _escaped(fact.source.describe()), fact.source.uri
+def _source_link(source: Source) -> str:
+    label, uri = _escaped(source.describe()), source.uri
     return f"[{label}]({quote(uri, safe=':/?#@&=+,;%')})" if uri.startswith(("http:", "https:", "file:")) else label
 
 

@@ -46,6 +46,7 @@ REQUESTS = {
     "truenib/learn": {"name": "a.md", "base64": "U2FsZXMgcm9zZS4="},
     "truenib/forget": {"uris": ["upload:b"]},
     "truenib/confirmFigure": {"textDocument": DOCUMENT, "range": RANGE, "option": "a"},
+    "truenib/updates": {"textDocument": DOCUMENT},
     "truenib/undoMark": {"textDocument": DOCUMENT, "range": RANGE},
     "workspace/executeCommand": {"command": "truenib.ownFigure", "arguments": ["untitled:a", RANGE]},
 }
