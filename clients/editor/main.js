@@ -42,6 +42,8 @@ sheet.load(readDraft(id) ?? (id === SAMPLE ? (await (await fetch("/editor/sample
 const footnotes = sheet.text.lastIndexOf("\n\n[^1]: ");
 if (footnotes !== -1) sheet.select({ anchor: footnotes, head: footnotes });
 find("#sample-note").hidden = id !== SAMPLE;
+// The writer's own edits of the sample are kept, and may be of one that had no blank.
+find("#sample-sums").hidden = !sheet.text.includes("$xx million");
 
 const { suggestions, messages } = openPane(find("#pane"), server, new SheetHost(sheet));
 bindKeys(sheet, suggestions, messages.attempt);

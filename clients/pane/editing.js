@@ -81,8 +81,14 @@ export class Editing {
   /** @param {Span | undefined} span none if what was to be replaced has changed @param {string} text */
   async replace(span, text) {
     confirm(span !== undefined);
-    const [seen, host, edit] = [this.#draft.now, this.#host, { start: span.start, end: span.end, text }];
-    confirm(await (host.languageId === "markdown" ? host.apply(seen, [edit], "change") : host.replace(seen, edit)));
+    confirm((await this.replaceAll([{ start: span.start, end: span.end, text }])) === 1);
+  }
+
+  /** In one step of the host's history, if it has such. @param {Edit[]} edits @returns how many were made */
+  async replaceAll(edits) {
+    const [seen, host] = [this.#draft.now, this.#host];
+    if (host.languageId === "plaintext") return host.replace(seen, edits);
+    return (await host.apply(seen, edits, "change")) ? edits.length : 0;
   }
 
   /** @param {Span} span */
@@ -90,9 +96,9 @@ export class Editing {
     confirm(await this.#host.reveal(this.#draft.now, span));
   }
 
-  /** A word processor's cursor may have moved since it was last polled. */
-  async look() {
-    if (this.#host.languageId === "plaintext") await this.#host.look();
+  /** A word processor's cursor may have moved since it was last polled, and text far from it changed. */
+  async look(whole = false) {
+    if (this.#host.languageId === "plaintext") await this.#host.look(whole);
   }
 
   cursor() {

@@ -11,6 +11,7 @@ import { messageLine } from "./messages.js";
 import { Suggestions } from "./suggestions.js";
 import { keepInStep } from "./sync.js";
 import { Tools } from "./tools.js";
+import { Updater } from "./updater.js";
 import { connectionView } from "./views/connection.js";
 import { figuresView } from "./views/figures.js";
 import { libraryViews } from "./views/library.js";
@@ -36,7 +37,11 @@ export function openPane(root, server, host) {
   const library = libraryViews({ ask, messages, insert: (fact) => editing.insertFact(fact) });
   const revise = reviseView(toolbox());
 
-  const figureList = figuresView({ act: (...what) => actOnFigure(ask, { draft, editing }, ...what), attempt });
+  const figureList = figuresView({
+    act: (...what) => actOnFigure(ask, { draft, editing }, ...what),
+    updating: new Updater(ask, () => ({ draft, editing })),
+    attempt,
+  });
   figures.addEventListener("change", () => figureList.show(figures.all, figures.checked));
   draft.onChange((edit) => edit || figureList.point(draft.now.cursor ?? 0));
 

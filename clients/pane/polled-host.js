@@ -2,7 +2,7 @@
 
 /** @import { Adapter, Caret, Citation, Edit, Finding, Paragraph, Piece, Place, RichHost, Snapshot, Span } from "./types.js" */
 import { Paragraphs, REACH } from "./paragraphs.js";
-import { snapshot } from "./text.js";
+import { lastFirst, snapshot } from "./text.js";
 
 /** Catches changes far from the cursor, such as a colleague's or Replace All. */
 const REREAD_EVERY_MS = 60_000;
@@ -50,8 +50,11 @@ export class PolledHost {
     this.#pollWaiting = false;
   }
 
-  look() {
-    return this.#inTurn(() => this.#read());
+  look(whole = false) {
+    return this.#inTurn(() => {
+      if (whole) this.#readAt = -Infinity;
+      return this.#read();
+    });
   }
 
   /** @param {Snapshot} seen @param {Piece[]} pieces */
@@ -67,9 +70,11 @@ export class PolledHost {
     });
   }
 
-  /** @param {Snapshot} seen @param {Edit} edit */
-  replace(seen, edit) {
-    return this.#change(seen, edit, (place) => this.#adapter.replace(place, edit.text));
+  /** @param {Snapshot} seen @param {Edit[]} edits */
+  async replace(seen, edits) {
+    if (seen.text !== this.#paragraphs.text) return 0;
+    const changes = lastFirst(edits).map((edit) => ({ ...this.#place(edit), text: edit.text }));
+    return this.#thenReadAll(() => this.#adapter.replace(changes));
   }
 
   /** @param {Snapshot} seen @param {Span} span @param {Citation} citation */
@@ -118,9 +123,14 @@ export class PolledHost {
   async #change(seen, span, action) {
     if (seen.text !== this.#paragraphs.text) return false;
     const place = this.#place(span);
+    return this.#thenReadAll(() => action(place));
+  }
+
+  /** The action may be far from the cursor, where polls do not look. @template T @param {() => Promise<T>} action */
+  #thenReadAll(action) {
     return this.#inTurn(async () => {
-      const done = await action(place);
-      this.#readAt = -Infinity; // the place may be far from the cursor, where polls do not look
+      const done = await action();
+      this.#readAt = -Infinity;
       await this.#read();
       return done;
     });

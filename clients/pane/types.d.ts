@@ -62,7 +62,8 @@ export interface Progress {
   text?: string;
   status?: string;
 }
-export type Verdict = "supported" | "contradicted" | "unsupported" | "odd";
+/** How a finding is listed and marked. To the server a blank is unsupported. */
+export type Verdict = "supported" | "contradicted" | "unsupported" | "blank" | "odd";
 
 /** Offsets into the draft, in UTF-16 units. */
 export interface Span {
@@ -72,13 +73,19 @@ export interface Span {
 export interface Edit extends Span {
   text: string;
 }
-/** A figure, or a word that is odd in its context. */
+/** A figure, a blank, words that a source contradicts, or a word that is odd in its context. */
 export interface Finding extends Span {
   text: string;
+  kind?: "figure" | "blank" | "wording";
   verdict: Verdict;
   message: string;
   facts: Fact[];
   fix?: string;
+  /** Of a derived figure: its calculation, and what to cite in place of its first fact. */
+  working?: string;
+  cite?: Fact;
+  /** It was tied until its source changed. */
+  changed?: boolean;
   reason?: "missing" | "ambiguous" | "disputed" | "unread";
   options?: Option[];
   confirmed?: boolean;
@@ -90,7 +97,27 @@ export interface Option {
   text: string;
   fact: Fact;
 }
-export type FigureAction = "reveal" | "fix" | "cite" | "confirm" | "dismiss" | "undo";
+export type FigureAction = "reveal" | "fix" | "cite" | "confirm" | "choose" | "dismiss" | "undo";
+
+/** A row of an update, with the rest of its sentence. */
+export interface UpdateRow extends Finding {
+  id: number;
+  before: string;
+  after: string;
+}
+export interface Update {
+  figures: UpdateRow[];
+  words: UpdateRow[];
+  unsettled: UpdateRow[];
+}
+/** Updating a draft as a view sees it. Only plain data passes, and an `id` is one of the last proposal. */
+export interface Updating {
+  propose(): Promise<Update>;
+  /** These two return how it went, in a sentence. */
+  apply(ids: number[]): Promise<string>;
+  fillBlanks(): Promise<string>;
+  reveal(id: number): Promise<void>;
+}
 
 /** The draft at one moment. Lines end in "\n". There is no cursor while text is selected. */
 export interface Snapshot {
@@ -159,11 +186,12 @@ export interface MarkdownHost extends AnyHost, MarkdownEditor {
 /** A word processor, which has its own kind of citation and cannot show ghost text. */
 export interface RichHost extends AnyHost {
   languageId: "plaintext";
-  /** Reads the cursor now. */
-  look(): Promise<void>;
+  /** Reads the cursor now, or the whole document. */
+  look(whole?: boolean): Promise<void>;
   insert(seen: Snapshot, pieces: Piece[]): Promise<boolean>;
   addParagraphs(seen: Snapshot, paragraphs: Paragraph[]): Promise<boolean>;
-  replace(seen: Snapshot, edit: Edit): Promise<boolean>;
+  /** Makes those edits whose paragraphs are unchanged, and counts them. */
+  replace(seen: Snapshot, edits: Edit[]): Promise<number>;
   cite(seen: Snapshot, span: Span, citation: Citation): Promise<boolean>;
 }
 
@@ -213,7 +241,8 @@ export interface Adapter {
   insert(caret: Caret, pieces: Piece[]): Promise<boolean>;
   /** After the cursor's paragraph, or before it if it is empty. */
   addParagraphs(caret: Caret, paragraphs: Paragraph[]): Promise<boolean>;
-  replace(place: Place, text: string): Promise<boolean>;
+  /** They come last first. It makes those whose paragraphs are as expected, in one call, and counts them. */
+  replace(changes: (Place & { text: string })[]): Promise<number>;
   cite(place: Place, citation: Citation): Promise<boolean>;
   select(place: Place): Promise<boolean>;
   /** Returns false if a paragraph had changed, and so was not marked. */

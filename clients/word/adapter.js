@@ -74,13 +74,13 @@ export function wordAdapter() {
         }
       }),
     // Footnotes and comments inside the old text stay, after the new.
-    replace: (place, text) =>
-      withRanges(place, (first, _, all) => {
+    replace: (changes) =>
+      withRanges(changes, ({ first, all }, { text }) => {
         for (const range of all.slice(1).reverse()) range.delete();
         first.insertText(text, "Replace");
       }),
-    cite: (place, citation) => withRanges(place, (_, last) => addCitation(last, citation)),
-    select: (place) => withRanges(place, (first, last) => first.expandTo(last).select()),
+    cite: (place, citation) => withRanges([place], ({ last }) => addCitation(last, citation)).then(Boolean),
+    select: (place) => withRanges([place], ({ first, last }) => first.expandTo(last).select()).then(Boolean),
     mark: annotator(),
   };
 }

@@ -3,6 +3,9 @@
 /** @import { Place, Verdict } from "../pane/types.js" */
 import { clean, loadParagraphs, rawOffset } from "./reading.js";
 
+/** @type {Partial<Record<Verdict, "Red" | "Berry" | "Blue">>} */
+const COLOURS = { contradicted: "Red", blank: "Berry", odd: "Blue" };
+
 /** Annotations need Microsoft 365. Without them the pane lists the figures and the document stays unmarked. */
 export function annotator() {
   let available = Office.context.requirements.isSetSupported("WordApi", "1.7");
@@ -25,7 +28,7 @@ export function annotator() {
     const added = places.flatMap(({ index, paragraph: expected, start, end, verdict }) => {
       const paragraph = paragraphs[index];
       if (!paragraph || clean(paragraph.text) !== expected) return [];
-      const colorScheme = verdict === "contradicted" ? "Red" : verdict === "odd" ? "Blue" : "Lavender";
+      const colorScheme = COLOURS[verdict] ?? "Lavender";
       return paragraph.insertAnnotations({
         critiques: [{ colorScheme, start: rawOffset(paragraph.text, start), length: end - start }],
       });

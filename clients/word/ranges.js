@@ -17,29 +17,41 @@ function search(paragraph, { start, end }) {
 }
 
 /**
- * Acts on the ranges of a place: one for each stretch of text between its footnote and comment marks.
- * @param {Place} place @param {(first: Word.Range, last: Word.Range, all: Word.Range[]) => unknown} action
- * @returns false, having done nothing, if Word's text is not as expected
+ * Acts, in one batch, on the ranges of each place: one for each stretch of text between its footnote and comment marks.
+ * @template {Place} P
+ * @param {P[]} places @param {(ranges: {first: Word.Range, last: Word.Range, all: Word.Range[]}, place: P) => unknown} action
+ * @returns on how many it acted. It passes over a place where Word's text is not as expected
  */
-export function withRanges(place, action) {
+export function withRanges(places, action) {
   return Word.run(async (context) => {
-    const paragraph = (await loadParagraphs(context))[place.index];
-    if (!paragraph || clean(paragraph.text) !== place.paragraph) return false;
-    const runs = runsOf(paragraph.text, place).map(({ start, end }) => ({
-      text: paragraph.text.slice(start, end),
-      head: search(paragraph, { start, end: Math.min(end, start + LONGEST_SEARCH) }),
-      tail: search(paragraph, { start: Math.max(start, end - LONGEST_SEARCH), end }),
-    }));
-    await context.sync();
-    const ranges = runs.flatMap(({ head, tail }) => {
-      const [from, to] = [head(), tail()];
-      return from && to ? from.expandTo(to).load("text") : [];
+    const paragraphs = await loadParagraphs(context);
+    const sought = places.flatMap((place) => {
+      const paragraph = paragraphs[place.index];
+      if (!paragraph || clean(paragraph.text) !== place.paragraph) return [];
+      const runs = runsOf(paragraph.text, place).map(({ start, end }) => ({
+        text: paragraph.text.slice(start, end),
+        head: search(paragraph, { start, end: Math.min(end, start + LONGEST_SEARCH) }),
+        tail: search(paragraph, { start: Math.max(start, end - LONGEST_SEARCH), end }),
+      }));
+      return { place, runs };
     });
     await context.sync();
-    const [first, last] = [ranges[0], ranges.at(-1)];
-    if (!first || !last || runs.some(({ text }, index) => ranges[index]?.text !== text)) return false;
-    action(first, last, ranges);
+    const found = sought.map(({ place, runs }) => {
+      const all = runs.flatMap(({ head, tail }) => {
+        const [from, to] = [head(), tail()];
+        return from && to ? from.expandTo(to).load("text") : [];
+      });
+      return { place, runs, all };
+    });
     await context.sync();
-    return true;
+    const sure = found.flatMap(({ place, runs, all }) => {
+      const [first, last] = [all[0], all.at(-1)];
+      return first && last && runs.every(({ text }, index) => all[index]?.text === text)
+        ? { place, first, last, all }
+        : [];
+    });
+    for (const { place, ...ranges } of sure) action(ranges, place);
+    await context.sync();
+    return sure.length;
   });
 }

@@ -6,6 +6,7 @@ import pytest
 from support.client import Client
 from support.clients import PATIENCE_MS, SAMPLE_SOURCES, Editor, Relay, chromium, pairing_code
 from support.ledger import ledger
+from support.updates import NAME, upload_depot
 from support.word_processors import Docs, Word
 from truenib.server.addins.google_docs import write_project
 from truenib.server.addins.word import set_up_word
@@ -97,7 +98,9 @@ def librarian(server):
 def sources(librarian):
     """The fictional sample's sources, in the server's own index."""
     for file in SAMPLE_SOURCES:
-        librarian.request("truenib/addSource", {"name": file.name, "text": file.read_text("utf-8")})
+        librarian.request(
+            "truenib/addSource", {"name": file.name, "base64": base64.b64encode(file.read_bytes()).decode()}
+        )
 
 
 @pytest.fixture
@@ -105,3 +108,10 @@ def shop_ledger(librarian):
     librarian.request("truenib/addSource", {"name": "ledger.xlsx", "base64": base64.b64encode(ledger()).decode()})
     yield
     librarian.request("truenib/removeSource", {"uri": "upload:ledger.xlsx"})
+
+
+@pytest.fixture
+def depot(librarian):
+    upload_depot(librarian)
+    yield
+    librarian.request("truenib/removeSource", {"uri": f"upload:{NAME}"})

@@ -55,7 +55,7 @@ def test_the_sample_offers_a_sourced_figure_and_cites_it(editor):
 
 def test_the_sample_has_one_wrong_figure_which_one_click_fixes(editor):
     expect(editor.page.locator("mark.contradicted")).to_have_text(["27,300"])
-    expect(editor.page.locator("mark.supported")).to_have_text(["18%", "$48.2 million", "41.5%"])
+    expect(editor.page.locator("mark.supported")).to_have_text(["18%", "$48.2 million", "41.5%", "$4.8 million"])
     editor.click("Go to 27,300")
     assert editor.area.evaluate("area => area.value.slice(area.selectionStart, area.selectionEnd)") == "27,300"
     editor.click("Use 23,700")

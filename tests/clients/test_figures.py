@@ -7,7 +7,7 @@ from support.ledger import TAKINGS, WRONG_TAKINGS
 
 def expect_counts(pane, tied, contradicted, still_open):
     counts = [f"{tied} tied", f"{contradicted} contradicted", f"{still_open} open"]
-    expect(pane.page.locator(".tally li")).to_have_text(counts)
+    expect(pane.page.locator(".tally li:not(.blank)")).to_have_text(counts)
 
 
 def confirm_and_undo(pane):
@@ -38,9 +38,9 @@ def test_a_cell_is_confirmed_in_a_word_processor(host, shop_ledger):
 
 def test_a_dismissed_figure_loses_its_mark_until_that_is_undone(editor):
     marked = editor.page.locator("mark.contradicted")
-    expect_counts(editor, 3, 1, 0)
+    expect_counts(editor, 4, 1, 0)
     editor.click("Dismiss 27,300")
-    expect_counts(editor, 3, 0, 0)
+    expect_counts(editor, 4, 0, 0)
     expect(marked).to_have_count(0)
     editor.page.locator(".verdict.dismissed > summary").click()
     editor.click("Undo dismissing 27,300")

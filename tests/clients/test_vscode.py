@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from support.client import TRUENIB, environment, truenib
 from support.clients import SAMPLE_SOURCES, environment_with, pairing_code, wait_until
 from support.ledger import TAKINGS, WRONG_TAKINGS
+from support.updates import BLANKS, FILLED, FRESH, STALE, UNSETTLED
 from support.vscode import running_vscode
 
 OPENING = "Thank you for your hard work. If you have any questions, please do not "
@@ -21,6 +22,7 @@ DRAFTS = {
     "figure.md": "Quillmere's net income in 2025 was",
     "wrong.md": "Quillmere sold 27,300 electric bicycles in 2025.\n",
     "takings.md": f"{TAKINGS} {WRONG_TAKINGS}",
+    "update.md": f"{STALE}\r\n\r\n{BLANKS}\r\n\r\n{UNSETTLED}",
     "earlier.txt": "With warm regards from the workshop.",
     "remote.md": OPENING,
     "report.md": "# Notes\r\n\r\nFirst line\r\n",
@@ -40,7 +42,7 @@ def vscode(browser, server, librarian, tmp_path_factory):
         window.in_explorer("letter.md").dblclick()
         expect(window.status).to_have_text("truenib: on")
         window.right_click("sources", "Add to truenib's Sources")
-        expect(window.notifications).to_contain_text("Added 2 sources.")
+        expect(window.notifications).to_contain_text("Added 3 sources.")
         yield window
 
 
@@ -153,6 +155,21 @@ def test_the_view_confirms_a_cell_fixes_a_figure_and_undoes(vscode, shop_ledger)
     view.locator(".verdict.supported > summary").click()
     view.get_by_role("button", name="Undo confirming £5,000").click()
     expect(counts).to_have_text(["0 tied", "0 contradicted", "2 open"])
+
+
+def test_commands_fill_the_blanks_and_update_the_figures(vscode, depot):
+    vscode.open("update.md")
+    expect(vscode.page.locator(".squiggly-info")).to_have_count(2)
+    vscode.run("Fill All Proven Blanks")
+    vscode.saved("update.md", FILLED)
+    vscode.page.keyboard.press("Control+z")
+    vscode.saved("update.md", BLANKS)
+    vscode.run("truenib: Update Figures")
+    expect(vscode.view.get_by_role("list", name="Still to check")).to_contain_text(UNSETTLED)
+    vscode.view.get_by_role("checkbox", name="£xxk to £132k").uncheck()
+    vscode.view.get_by_role("button", name="Apply 3 changes").click()
+    assert BLANKS.replace("xx", "31", 1) in vscode.saved("update.md", FRESH)
+    vscode.view.get_by_role("button", name="Close").click()
 
 
 def test_earlier_writing_is_learned_from_the_explorer(vscode, server):

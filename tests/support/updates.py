@@ -9,8 +9,8 @@ from support.documents import saved
 NAME = "depot.xlsx"
 STALE = "Freight in September 2026 was £24k. Packaging in September 2026 was £135k."  # August's figures
 FRESH = "Freight in September 2026 was £46k. Packaging in September 2026 was £141k."
-BLANKS = "Freight in July 2026 was £xxk. Packaging in July 2026 was £xxk."
-FILLED = "Freight in July 2026 was £31k. Packaging in July 2026 was £132k."
+BLANKS = "Freight costs in July 2026 were £xxk. Packaging in July 2026 was £xxk."
+FILLED = "Freight costs in July 2026 were £31k. Packaging in July 2026 was £132k."
 UNSETTLED = "The mural cost £7,512."
 FALSE_WORD = "Freight rose to £24k in August 2026."
 TOTAL = "Packaging in Q3 2026 was £408k."

@@ -66,19 +66,21 @@ function addParagraphs(caret, paragraphs) {
   return true;
 }
 
-/** @param {Place} place @param {string} replacement */
-function replace(place, replacement) {
-  const text = textAt_(place);
-  if (!text) return false;
-  // New text takes the style of what comes before it, so it goes in behind the old.
-  text.insertText(place.end, replacement);
-  text.deleteText(place.start, place.end - 1);
-  return true;
+/** @param {(Place & {text: string})[]} changes last first @returns how many were made */
+function replace(changes) {
+  // All are found before any is made, since one paragraph may hold several.
+  const texts = textsAt_(changes);
+  for (const [index, { start, end, text }] of changes.entries()) {
+    // New text takes the style of what comes before it, so it goes in behind the old.
+    texts[index]?.insertText(end, text);
+    texts[index]?.deleteText(start, end - 1);
+  }
+  return texts.filter(Boolean).length;
 }
 
 /** @param {Place} place @param {Citation} citation */
 function cite(place, citation) {
-  const text = textAt_(place);
+  const [text] = textsAt_([place]);
   if (!text) return false;
   const pieces = [{ text: "", citation }];
   text.insertText(place.end, joined_(pieces));
@@ -88,7 +90,7 @@ function cite(place, citation) {
 
 /** @param {Place} place */
 function select(place) {
-  const text = textAt_(place);
+  const [text] = textsAt_([place]);
   if (!text) return false;
   const document = DocumentApp.getActiveDocument();
   const range = document.getActiveTab().asDocumentTab().newRange();
@@ -139,11 +141,14 @@ function cursorAt_({ part, previous, paragraph, offset }) {
   return same && now.offset === offset ? DocumentApp.getActiveDocument().getCursor() : null;
 }
 
-/** @param {Place} place @returns null if the paragraph has changed */
-function textAt_({ part, index, paragraph: expected }) {
+/** @param {Place[]} places @returns for each its paragraph's text, or null if that has changed */
+function textsAt_(places) {
   const tab = DocumentApp.getActiveDocument().getActiveTab();
-  const paragraph = tab.getId() === part && tab.asDocumentTab().getBody().getParagraphs()[index];
-  return paragraph && textOf_(paragraph) === expected ? paragraph.editAsText() : null;
+  const [active, paragraphs] = [tab.getId(), tab.asDocumentTab().getBody().getParagraphs()];
+  return places.map(({ part, index, paragraph: expected }) => {
+    const paragraph = active === part && paragraphs[index];
+    return paragraph && textOf_(paragraph) === expected ? paragraph.editAsText() : null;
+  });
 }
 
 /** @param {Part} paragraph */

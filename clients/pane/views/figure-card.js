@@ -1,7 +1,8 @@
-/** One figure: how it stands and why, its sources or the cells that it may be, and what can be done about it. */
+/** One figure or blank: how it stands and why, its sources or the cells that it may be, and what can be done about it. */
 
 /** @import { FigureAction, Finding, Option, Source } from "../types.js" */
 import { button, element } from "../dom.js";
+import { grounds } from "./grounds.js";
 import { sourceLine } from "./source-line.js";
 
 const REASONS = {
@@ -17,15 +18,17 @@ const REASONS = {
  * @param {(source: Source) => void} [openFile]
  */
 export function figureCard(figure, act, openFile) {
-  const { text, verdict, message, reason, facts, fix, options = [], confirmed, dismissed } = figure;
+  const { text, verdict, reason, facts, fix, options = [], confirmed, dismissed, changed } = figure;
+  const isBlank = verdict === "blank";
   /** @param {string} label @param {FigureAction} action */
   const offer = (label, action, name = `${label} ${text}`, style = "") =>
     button(label, () => act(action), { class: style, "aria-label": name });
 
   /** @param {Option} option */
   function possibleCell({ id, text: value, fact }) {
-    const name = `Confirm ${value}: ${fact.text}`;
-    const confirm = button("Confirm", () => act("confirm", id), { "aria-label": name });
+    const label = isBlank ? "Fill in" : "Confirm";
+    const name = `${label} ${value}: ${fact.text}`;
+    const confirm = button(label, () => act(isBlank ? "choose" : "confirm", id), { "aria-label": name });
     const heading = element("div", { class: "heading" }, element("strong", {}, value), confirm);
     return element("li", {}, heading, element("p", {}, fact.text), sourceLine(fact.source, openFile));
   }
@@ -35,32 +38,24 @@ export function figureCard(figure, act, openFile) {
     const undo = offer("Undo", "undo", `Undo dismissing ${text}`);
     return element("li", { class: "card figure" }, element("div", { class: "heading" }, jump, undo));
   }
-  const tag = reason ? REASONS[reason] : confirmed && "Confirmed";
-  // For editors that show nothing else, the message may quote its facts. Here they are set out below it.
-  const remark = facts.reduce((rest, fact) => rest.replace(`${fact.source.title}: “${fact.text}”`, ""), message).trim();
-  const evidence = facts
-    .filter((fact) => !options.some((option) => option.fact.text === fact.text))
-    .flatMap((fact) => [
-      !remark.includes(fact.text) && element("p", {}, `“${fact.text}”`),
-      sourceLine(fact.source, openFile),
-    ]);
+  const standing = reason ? REASONS[reason] : confirmed && "Confirmed";
+  const tag = changed ? "Source changed" : isBlank && fix ? "Proven" : standing;
+  const use = isBlank ? `Fill in ${fix}` : figure.kind === "wording" ? `Use “${fix}”` : `Use ${fix}`;
+  const own = isBlank ? "Not a blank" : verdict === "unsupported" && "My own figure";
   return element(
     "li",
     { class: "card figure" },
     element("div", { class: "heading" }, jump, tag && element("span", { class: "tag" }, tag)),
-    remark && element("p", {}, remark),
-    ...evidence,
+    ...grounds(figure, openFile),
     options.length > 0 &&
       element("ul", { class: "cells", "aria-label": `Possible sources of ${text}` }, ...options.map(possibleCell)),
     element(
       "div",
       { class: "row" },
-      fix && offer(`Use ${fix}`, "fix", `Use ${fix}`, "primary"),
+      fix && offer(use, "fix", use, "primary"),
       verdict === "supported" && facts.length > 0 && offer("Cite", "cite"),
       confirmed && offer("Undo", "undo", `Undo confirming ${text}`),
-      verdict === "unsupported"
-        ? offer("My own figure", "dismiss", `My own figure: ${text}`)
-        : offer("Dismiss", "dismiss"),
+      own ? offer(own, "dismiss", `${own}: ${text}`) : offer("Dismiss", "dismiss"),
     ),
   );
 }

@@ -1,20 +1,29 @@
-/** The draft's figures by how they stand. Contradicted ones are in plain sight; the rest fold away. */
+/** The draft's figures by how they stand. Contradicted ones and blanks are in plain sight; the rest fold away. */
 
-/** @import { Attempt, FigureAction, Finding, Source } from "../types.js" */
+/** @import { Attempt, FigureAction, Finding, Source, Updating } from "../types.js" */
 import { element, refill, section } from "../dom.js";
 import { figureCard } from "./figure-card.js";
+import { updateView } from "./update.js";
+import { updateBar } from "./update-bar.js";
 
-const TITLES = { contradicted: "Contradicted", unsupported: "Open", supported: "Tied", dismissed: "Dismissed" };
-const COUNTED = ["supported", "contradicted", "unsupported"];
+const TITLES = {
+  contradicted: "Contradicted",
+  blank: "Blank",
+  unsupported: "Open",
+  supported: "Tied",
+  dismissed: "Dismissed",
+};
+const COUNTED = ["supported", "contradicted", "unsupported", "blank"];
 
 /**
  * @param {{
  *   act: (action: FigureAction, figure: Finding, option?: string) => Promise<unknown>,
+ *   updating: Updating,
  *   attempt: Attempt,
  *   openFile?: (source: Source) => void,
  * }} parts
  */
-export function figuresView({ act, attempt, openFile }) {
+export function figuresView({ act, updating, attempt, openFile }) {
   /** @type {Finding[]} */
   let figures = [];
 
@@ -24,7 +33,7 @@ export function figuresView({ act, attempt, openFile }) {
     const count = element("li", { class: status });
     const list = element("ul");
     const details = element("details", { class: `verdict ${status}` }, element("summary", {}, title), list);
-    details.open = status === "contradicted";
+    details.open = status === "contradicted" || status === "blank";
     details.addEventListener("toggle", showCards);
     /** @type {Finding[] | undefined} */
     let counted;
@@ -74,9 +83,12 @@ export function figuresView({ act, attempt, openFile }) {
   }
 
   const groups = Object.entries(TITLES).map(group);
-  const counts = COUNTED.map((status) => groups.find((each) => each.status === status)?.count);
-  const tally = element("ul", { class: "tally", "aria-label": "How the figures stand" }, ...counts);
+  const counts = COUNTED.flatMap((status) => groups.find((each) => each.status === status)?.count ?? []);
+  const tally = element("ul", { class: "tally", "aria-label": "How the figures stand" });
   const none = element("p", { class: "muted" });
+  const bar = updateBar({ update: () => preview.open(), fillBlanks: () => attempt(() => updating.fillBlanks()) });
+  const lists = element("div", { class: "lists" }, bar.element, ...groups.map((each) => each.details));
+  const preview = updateView({ updating, attempt, openFile, inPlaceOf: lists });
 
   /** @param {Finding[]} all in the draft's order @param {boolean} checked the draft has been */
   function show(all, checked) {
@@ -85,6 +97,10 @@ export function figuresView({ act, attempt, openFile }) {
     none.hidden = all.length > 0;
     none.textContent = checked ? "No figures to check yet." : "Figures are checked against your sources.";
     for (const each of groups) each.show();
+    bar.show(all);
+    // Most drafts have no blanks, and the pane is narrow.
+    const shown = counts.filter((count) => !count.matches(".blank.none"));
+    if (shown.length !== tally.children.length) tally.replaceChildren(...shown);
   }
 
   /** Shows the card of the figure that the writer has clicked into. @param {number} cursor */
@@ -93,5 +109,5 @@ export function figuresView({ act, attempt, openFile }) {
   }
 
   show([], false);
-  return { element: section("Figures", true, none, tally, ...groups.map((each) => each.details)), show, point };
+  return { element: section("Figures", true, none, tally, lists, preview.element), show, point, preview };
 }

@@ -42,6 +42,12 @@ const trouble = element("p", { class: "connection", role: "status" });
 const openFile = (source) => messages.attempt(() => call("open", source));
 const figures = figuresView({
   act: (action, figure, option) => call("figure", { action, figure, option }),
+  updating: {
+    propose: () => call("updating", { step: "propose" }),
+    apply: (ids) => call("updating", { step: "apply", ids }),
+    fillBlanks: () => call("updating", { step: "fillBlanks" }),
+    reveal: (id) => call("updating", { step: "reveal", id }),
+  },
   attempt: messages.attempt,
   openFile,
 });
@@ -59,6 +65,7 @@ window.addEventListener("message", ({ data: { id, event, params, ...reply } }) =
   waiting.get(id)?.(reply);
   if (event === "facts") library.showAtCursor(params);
   if (event === "figures") figures.show(params.all, params.checked);
+  if (event === "update") figures.preview.open();
   if (event === "failure") messages.fail(params);
   if (event === "state") {
     trouble.hidden = params.name === "ready";

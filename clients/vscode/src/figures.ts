@@ -4,7 +4,8 @@ import { Disposable, type WebviewView, window, workspace } from "vscode";
 import { actOnFigure } from "../../pane/figure-actions";
 import { placed } from "../../pane/placing";
 import type { Desk } from "../../pane/tools";
-import type { FigureAction, Finding, Snapshot } from "../../pane/types";
+import type { FigureAction, Finding, Snapshot, Updating } from "../../pane/types";
+import { Updater } from "../../pane/updater";
 import { reasonFor } from "../../pane/wording";
 import { type Connection, isDraft } from "./connection";
 import type { Desks } from "./desks";
@@ -12,11 +13,13 @@ import type { Desks } from "./desks";
 const PAUSE_MS = 700;
 
 export type FigureCall = { action: FigureAction; figure: Finding; option?: string };
+export type UpdatingCall = { step: keyof Updating; ids: number[]; id: number };
 
 export class Figures extends Disposable {
   private timer?: NodeJS.Timeout;
   private request = new AbortController();
   private shown?: { desk: Desk; seen: Snapshot };
+  private readonly updater: Updater;
 
   constructor(
     private readonly connection: Connection,
@@ -27,6 +30,7 @@ export class Figures extends Disposable {
       this.cancel();
       listeners.dispose();
     });
+    this.updater = new Updater(connection.ask, desks.active);
     const listeners = Disposable.from(
       connection.sourcesChanged.event(() => this.refresh()),
       connection.marksChanged.event(() => this.refresh()),
@@ -54,6 +58,12 @@ export class Figures extends Disposable {
     if (!shown || !span || shown.desk.draft.now.text.slice(span.start, span.end) !== figure.text)
       throw new Error("That figure has changed in the meantime. Try again.");
     await actOnFigure(this.connection.ask, shown.desk, action, { ...figure, ...span }, option);
+  }
+
+  update({ step, ids, id }: UpdatingCall): Promise<unknown> {
+    if (step === "apply") return this.updater.apply(ids);
+    if (step === "reveal") return this.updater.reveal(id);
+    return step === "fillBlanks" ? this.updater.fillBlanks() : this.updater.propose();
   }
 
   private cancel(): void {

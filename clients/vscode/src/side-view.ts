@@ -15,7 +15,7 @@ import type { Fact, Job, Progress, Source } from "../../pane/types";
 import { reasonFor } from "../../pane/wording";
 import { type Connection, isDraft } from "./connection";
 import type { Desks } from "./desks";
-import { type FigureCall, Figures } from "./figures";
+import { type FigureCall, Figures, type UpdatingCall } from "./figures";
 
 const FORWARDED = /^truenib\/(facts|sources|addSource|removeSource|learn|learned|forget)$/;
 /** Facts wait for a gap between keys, so that they never hold up ghost text. */
@@ -36,6 +36,9 @@ export class SideView implements WebviewViewProvider {
   private timer?: NodeJS.Timeout;
   /** The server pushes only when the sentence changes, which may be before the view opens. */
   private lastFacts: unknown = { facts: [] };
+  /** Until the view's page is running, a command waits for its greeting. */
+  private tellPage?: (event: string) => void;
+  private wantsUpdate = false;
   private readonly tools: Record<ToolCall["name"], Tools>;
 
   constructor(
@@ -47,6 +50,15 @@ export class SideView implements WebviewViewProvider {
     connection.factsAtCursor.event((facts) => {
       this.lastFacts = facts;
     });
+  }
+
+  /** Opens the preview of "Update figures". */
+  async updateFigures(): Promise<void> {
+    this.desks.active(); // says so if there is no draft
+    await this.connection.started();
+    await commands.executeCommand("truenib.pane.focus");
+    if (this.tellPage) this.tellPage("update");
+    else this.wantsUpdate = true;
   }
 
   resolveWebviewView(view: WebviewView): void {
@@ -74,18 +86,28 @@ export class SideView implements WebviewViewProvider {
       window.onDidChangeTextEditorSelection(followCursor),
       window.onDidChangeActiveTextEditor(followCursor),
       webview.onDidReceiveMessage(async ({ id, method, params }) => {
-        if (method === "hello") return greet();
+        if (method === "hello") {
+          this.tellPage = tell;
+          if (this.wantsUpdate) tell("update");
+          this.wantsUpdate = false;
+          return greet();
+        }
         const progressed = (progress: Progress) => webview.postMessage({ id, progress });
         try {
-          const work =
-            method === "figure" ? figures.act(params as FigureCall) : this.answer(method, params, progressed);
+          let work: Promise<unknown>;
+          if (method === "figure") work = figures.act(params as FigureCall);
+          else if (method === "updating") work = figures.update(params as UpdatingCall);
+          else work = this.answer(method, params, progressed);
           webview.postMessage({ id, result: await work });
         } catch (error) {
           webview.postMessage({ id, error: reasonFor(error) });
         }
       }),
     );
-    view.onDidDispose(() => listeners.dispose());
+    view.onDidDispose(() => {
+      this.tellPage = undefined;
+      listeners.dispose();
+    });
     webview.options = { enableScripts: true, localResourceRoots: [folder] };
     webview.html = page(webview, folder);
   }
