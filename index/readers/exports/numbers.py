@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from truenib.index.facts.export import Numbers
 from truenib.index.readers.blocks import Cell
-from truenib.index.readers.exports.grid import Texts
+from truenib.index.readers.exports.grid import Mask, Texts
 from truenib.index.readers.tables.amounts import ColumnAmounts, RowWords, setting_of, units_of_part
 from truenib.index.readers.tables.cells import in_one_form
 from truenib.index.readers.tables.columns import Column
@@ -41,7 +41,21 @@ def amounts_for(heading: str, texts: Texts, captions: list[str], units: Units, d
     return ColumnAmounts(column, "", setting, "")
 
 
-def read_numbers(name: str, letter: str, texts: Texts, amounts: ColumnAmounts, decimal_comma: bool) -> Numbers:
+@dataclass(frozen=True, slots=True)
+class Printed:
+    """A column's cells as they stand, before any unit or scale."""
+
+    numbers: NDArray[np.float64]
+    decimals: NDArray[np.int32]
+    form_of: NDArray[np.int32]  # -1 where there is no number
+    is_filled: Mask
+    forms: dict[_Form, int]
+
+    def only(self, rows: Mask) -> Printed:
+        return Printed(self.numbers[rows], self.decimals[rows], self.form_of[rows], self.is_filled[rows], self.forms)
+
+
+def printed_in(texts: Texts, decimal_comma: bool) -> Printed:
     forms: dict[_Form, int] = {_BARE: 0}
     size = len(texts.distinct)
     printed, is_filled = np.zeros(size), np.ones(size, bool)
@@ -55,10 +69,12 @@ def read_numbers(name: str, letter: str, texts: Texts, amounts: ColumnAmounts, d
             form_of[code] = forms.setdefault((value.sign, value.percent, value.scale, word.lower()), len(forms))
         else:
             printed[code], is_filled[code] = math.nan, not is_blank(text)
-    printed, is_filled = printed[texts.codes], is_filled[texts.codes]
-    decimals, form_of = decimals[texts.codes], form_of[texts.codes]
     form_of[np.isnan(printed)] = -1
+    return Printed(printed[texts.codes], decimals[texts.codes], form_of[texts.codes], is_filled[texts.codes], forms)
 
+
+def read_numbers(name: str, letter: str, cells: Printed, amounts: ColumnAmounts) -> Numbers:
+    printed, decimals, form_of, forms = cells.numbers, cells.decimals, cells.form_of, cells.forms
     units: dict[int, tuple[str, float]] = {}  # and scales, by form
     counts = Counter[str]()
     for (sign, percent, scale, word), form in forms.items():
@@ -77,7 +93,7 @@ def read_numbers(name: str, letter: str, texts: Texts, amounts: ColumnAmounts, d
     is_read = ~np.isnan(numbers)
     step = float((scales[form_of] / 10.0**decimals)[is_read].min(initial=math.inf))
     is_word = unit in {word for *_, word in forms}
-    unread = int(np.count_nonzero(is_filled & ~is_read))
+    unread = int(np.count_nonzero(cells.is_filled & ~is_read))
     return Numbers(name, letter, numbers, unread, "" if is_word and unit != "shares" else unit, min(step, 1e12))
 
 

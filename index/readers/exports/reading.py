@@ -16,7 +16,7 @@ from truenib.index.readers.exports.extents import FEWEST_RECORDS, Extent, extent
 from truenib.index.readers.exports.furniture import furniture_of
 from truenib.index.readers.exports.grid import Grid, Mask, Places, Texts
 from truenib.index.readers.exports.labels import are_codes, carried_down, identifies, read_labels, spaced
-from truenib.index.readers.exports.numbers import amounts_for, number_in, read_numbers
+from truenib.index.readers.exports.numbers import Printed, amounts_for, number_in, printed_in, read_numbers
 from truenib.index.readers.exports.totals import totals_of
 from truenib.index.readers.limits import MOST_ROWS_WITH_READINGS
 from truenib.index.readers.pieces import printable
@@ -74,8 +74,10 @@ class _ExportReader:
         if len(rows) < FEWEST_RECORDS:
             return None
         texts = self._texts(rows)
-        columns = self._columns(texts)
-        records = rows[~totals_of(columns, texts)]
+        kinds = zip(self._extent.headings, self._kinds, texts, strict=True)
+        printed = {n: printed_in(own, self._decimal_comma) for n, kind, own in kinds if kind is _Kind.NUMBERS}
+        columns = self._columns(texts, printed)
+        records = rows[is_record := ~totals_of(columns, texts)]
         if len(records) < FEWEST_RECORDS:
             return None
         notes = self._notes(body[body > records[-1]])
@@ -86,7 +88,7 @@ class _ExportReader:
         if len(records) < len(rows) or units != self._units:  # what was left out must have no say in the rest
             self._units = units
             del columns, texts
-            columns = self._columns(self._texts(records))
+            columns = self._columns(self._texts(records), {n: one.only(is_record) for n, one in printed.items()})
         columns = _filled_down(columns)
         if not _holds_records(columns) or (not is_ledger and self._has_headings_among(records)):
             return None
@@ -123,7 +125,7 @@ class _ExportReader:
                 has_value[thin] |= texts.where(number_in)
         return has_value
 
-    def _columns(self, texts: list[Texts]) -> list[Column]:
+    def _columns(self, texts: list[Texts], printed: dict[int, Printed]) -> list[Column]:
         fields = list(zip(self._extent.headings, self._headings, self._kinds, texts, strict=True))
         dates = {n: DateColumn(spaced(name), own) for n, name, kind, own in fields if kind is _Kind.DAYS}
         shown = {order for column in dates.values() for order in column.shown}
@@ -134,7 +136,7 @@ class _ExportReader:
                 columns.append(dates.pop(number).read(name, letter, shown))
             elif kind is _Kind.NUMBERS:
                 amounts = amounts_for(name, own, self._captions, self._units, self._decimal_comma)
-                columns.append(read_numbers(name, letter, own, amounts, self._decimal_comma))
+                columns.append(read_numbers(name, letter, printed[number], amounts))
             else:
                 columns.append(read_labels(name, letter, own))
         return columns
