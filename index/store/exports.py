@@ -68,7 +68,7 @@ def select_exports(db: sqlite3.Connection, document: int) -> list[Export]:
         columns: list[list[Column]] = [[] for _ in heads]
         query = "SELECT export, kind, fields, labels, cells FROM export_columns WHERE document = ? ORDER BY 1, position"
         for export, *column in db.execute(query, (document,)):
-            columns[export].append(_column(*column))
+            columns[export].append(_column(len(heads[export][3]) // 4, *column))
     finally:
         db.execute("COMMIT")
     return [
@@ -80,7 +80,8 @@ def select_exports(db: sqlite3.Connection, document: int) -> list[Export]:
 def _packed_column(column: Column) -> tuple[Any, ...]:
     names = (column.name, column.letter)
     if isinstance(column, Labels):  # no value holds a line break, since spacing is normalised
-        return "labels", json.dumps(names), "\n".join(column.values), column.codes.astype("<i4").tobytes()
+        width = np.min_scalar_type(-1 - len(column.values)).itemsize  # most columns need one byte a row
+        return "labels", json.dumps(names), "\n".join(column.values), column.codes.astype(f"<i{width}").tobytes()
     if isinstance(column, Days):
         fields = json.dumps([*names, column.unread, column.is_monthly])
         return "days", fields, None, column.days.astype("<M8[D]").tobytes()
@@ -89,10 +90,11 @@ def _packed_column(column: Column) -> tuple[Any, ...]:
     return "numbers", fields, None, column.numbers.astype("<f8").tobytes()
 
 
-def _column(kind: str, fields: str, labels: str | None, cells: bytes) -> Column:
+def _column(records: int, kind: str, fields: str, labels: str | None, cells: bytes) -> Column:
     name, letter, *rest = json.loads(fields)
     if kind == "labels":
-        return Labels(name, letter, tuple(labels.split("\n")) if labels else (), np.frombuffer(cells, "<i4"))
+        codes = np.frombuffer(cells, f"<i{len(cells) // records if records else 4}").astype(np.int32, copy=False)
+        return Labels(name, letter, tuple(labels.split("\n")) if labels else (), codes)
     if kind == "days":
         return Days(name, letter, np.frombuffer(cells, "<M8[D]"), *rest)
     return Numbers(name, letter, np.frombuffer(cells, "<f8"), *rest)

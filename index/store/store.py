@@ -114,7 +114,7 @@ class Store:
         return self._select("document = ? AND series = ?", document, label)
 
     def exports(self, document_id: int) -> list[Export]:
-        """In the order of their sheets and rows. The arrays are read-only."""
+        """In the order of their sheets and rows. The arrays must not be changed."""
         with self._database.read() as db:
             return select_exports(db, document_id)
 
