@@ -73,7 +73,7 @@ def update_action(connection: Connection, draft: Draft, update: Update) -> list[
     workspace = connection.server.client_capabilities.workspace
     abilities = (workspace and workspace.workspace_edit) or types.WorkspaceEditClientCapabilities()
     edits = [_edit(connection, draft, change) for change in changes]
-    if not abilities.document_changes:
+    if not (abilities.document_changes or abilities.change_annotation_support):  # Neovim names only the second
         return [types.CodeAction(title, UPDATE_KIND, edit=types.WorkspaceEdit({draft.uri: edits}))]
     # With its version, the editor refuses the edit once the draft has changed.
     document = types.OptionalVersionedTextDocumentIdentifier(draft.uri, connection.versions.get(draft.uri))

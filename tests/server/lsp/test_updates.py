@@ -8,7 +8,7 @@ from support.client import RequestFailed, position_at
 from support.ledger import TAKINGS, ledger
 from support.updates import BLANKS, FALSE_WORD, STALE, TOTAL, UNSETTLED, upload_depot
 
-PREVIEWS = {"workspace": {"workspaceEdit": {"documentChanges": True, "changeAnnotationSupport": {}}}}
+PREVIEWS = {"workspace": {"workspaceEdit": {"changeAnnotationSupport": {}}}}  # as Neovim says it
 
 
 @pytest.fixture
