@@ -69,7 +69,7 @@ class _Withholding(Retriever):
 
 
 @cache
-def _segments() -> Segments:
+def segments() -> Segments:
     return Segments(WordEncoder(print))
 
 
@@ -77,7 +77,7 @@ def examples_of(collection: Collection, home: Path, part: slice = slice(None)) -
     shutil.rmtree(home, ignore_errors=True)
     library = Library(home)
     library.add([collection.sources])
-    comparer = Comparer(library.index, _segments())
+    comparer = Comparer(library.index, segments())
     comparer.retriever = _Withholding(library.index)
     documents = library.index.catalog.documents
     files = {unquote(document.uri).rpartition("/")[2]: number for number, document in documents.items()}

@@ -88,6 +88,7 @@ def _key(reading: Reading, dates: Dates, scenario: Scenario, is_short: bool) -> 
         intervals = (Interval(intervals[0].first - 1, intervals[0].first - 1, point=True),)
     measure, narrowed = _measure(reading)
     tokens = [token for label in labels for token in _tokens(label)]
+    innermost = [token.word for label in (*reading.rows[-1:], *reading.columns) for token in _tokens(label)]
     return Key(
         intervals,
         origin,
@@ -95,7 +96,7 @@ def _key(reading: Reading, dates: Dates, scenario: Scenario, is_short: bool) -> 
         dates.issued,
         measure.name if measure else "",
         narrowed,
-        kind_of(measure, reading.unit, words, any(interval.point for interval in intervals[:1])),
+        kind_of(measure, reading.unit, innermost) or kind_of(None, "", words, any(one.point for one in intervals[:1])),
         said,
         said
         | (named | Scenario.FORECAST if against_plan else NO_SCENARIO if is_sure else Scenario.ACTUAL * bool(named)),
@@ -170,6 +171,8 @@ def _intervals(
         own = [period for period in own if period != Period(months=12)] or own
     ahead = Scenario.ACTUAL not in scenario and any(period.month and not period.year for period in own)
     ahead &= dates.period.months != 1  # beside a month's actuals, a budget is for the same months
+    if ahead and (issued := dates.issued) and issued.months < 12:  # and so it is beside a half year's
+        ahead = locate((*outer, *_ordered(own)), dates.calendar)[0].last not in range(issued.first, issued.last + 1)
     if not own:
         holds = dates.is_standing or (
             not any(period.months for period in dated) and is_standing(" ".join(reading.captions))
@@ -262,7 +265,8 @@ def timeless(label: str) -> str:
     for mention in reversed(periods):
         label = f"{label[: mention.start]} {label[mention.end :]}"
     words = re.findall(r"[^\W_]+|%", label.lower())
-    words = [word for word in words if not (periods and word in ("a", "b", "e", "f"))]
+    words = [word for word in words if not (periods and word in ("a", "b", "e", "f", "same"))]
+    words = [] if words in (["month"], ["period"], ["quarter"], ["this", "period"]) else words
     return " ".join(
         word for word in words if not scenario_named([word]) and not (periods and is_period(f"{word} 2000"))
     )

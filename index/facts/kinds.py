@@ -11,6 +11,7 @@ from truenib.index.language.statement import Statement
 from truenib.index.language.tokens import word_class
 
 _BALANCES, _FLOWS = word_class("balances"), word_class("flows")
+_MOVEMENTS = frozenset({"new", "joined", "left", "joiners", "starters", "leavers", "hires"})
 
 
 def kind_of(measure: Measure | None, unit: str, words: Iterable[str], at_a_moment: bool = False) -> str:
@@ -19,7 +20,7 @@ def kind_of(measure: Measure | None, unit: str, words: Iterable[str], at_a_momen
         return "ratio"
     said = {part for word in words for part in word.split()}
     if measure:  # "new ARR" and "people who joined" are what flows into a balance
-        return "flow" if measure.kind == "balance" and said & {"new", "joined", "left"} else measure.kind
+        return "flow" if measure.kind == "balance" and said & _MOVEMENTS else measure.kind
     if said & _FLOWS:
         return "flow"
     return "balance" if at_a_moment or said & _BALANCES else ""

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import IntEnum, auto
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from truenib.index.language.periods import NO_PERIOD, NOW, Period
 from truenib.index.language.quantities import find_figures
-from truenib.index.language.role import DIFFERENCES, Role
+from truenib.index.language.role import CHANGES, DIFFERENCES, Role
 from truenib.index.language.tokens import COMPARING, CONTRASTS, Kind, Token, tokenize, word_class
 
 _ASIDES = word_class("asides")
@@ -53,7 +54,7 @@ def datings_of(tokens: list[Token], places: list[int], roles: Sequence[Role]) ->
     trailing = [_trailing(tokens, place, role) for place, role in zip(places, roles, strict=True)]
     free = [place for place in mentions if place not in trailing and not _is_compared(tokens, place)]
     own = [
-        listed.get(place) or _own(tokens, [p for p in mentions if p not in trailing], after, place, trail, role)
+        listed.get(place) or _joined(tokens, places) or _own(tokens, [p for p in mentions if p not in trailing], after, place, trail, role)
         for after, place, trail, role in zip([-1, *places], places, trailing, roles, strict=False)
     ]
     opening = tokens[free[0]].period if free and free[0] < places[0] else NO_PERIOD
@@ -151,14 +152,22 @@ def _so_far(tokens: list[Token], place: int) -> list[Dating]:
 
 
 def _mentions(tokens: list[Token]) -> list[int]:
-    return [place for place, token in enumerate(tokens) if token.kind is Kind.PERIOD]
+    """Not those that only give a cause: "after a wet July"."""
+    periods = (place for place, token in enumerate(tokens) if token.kind is Kind.PERIOD)
+    return [place for place in periods if not _is_a_cause(tokens, place)]
+
+
+def _is_a_cause(tokens: list[Token], place: int) -> bool:
+    lead = [token.word for token in tokens[max(0, place - 4) : place]]
+    opener = next((nth for nth, word in enumerate(lead) if word in ("after", "despite", "following")), None)
+    return opener is not None and lead[opener + 1 :][:1] in (["a"], ["an"], ["the"]) and not {"#", "in", "for", ","} & {*lead[opener:]}
 
 
 def _is_compared(tokens: list[Token], place: int) -> bool:
     for nth in reversed(range(max(0, place - 6), place)):
         token = tokens[nth]
         if token.word in ("on", "over"):  # "up 5% on last year", but not "on 30 June"
-            after_a_change = any(t.kind in (Kind.UP, Kind.DOWN) or t.word in DIFFERENCES for t in tokens[:nth][-4:])
+            after_a_change = any(t.kind in (Kind.UP, Kind.DOWN) or t.word in DIFFERENCES | CHANGES for t in tokens[:nth][-4:])
             return nth > 0 and not tokens[place].period.day and after_a_change
         if token.word in _AGAINST:
             is_range = token.word == "from" and (tokens[place].period.months or 0) > (
@@ -211,6 +220,19 @@ def _listed(tokens: list[Token], places: list[int]) -> dict[int, Period]:
                 period = replace(first, year=period.year)
             paired[figure] = replace(period, year=period.year or last.year)
     return paired
+
+
+def _joined(tokens: list[Token], places: list[int]) -> Period:
+    """One figure for "July and August" is for the two together, unless the words say that it is each one's."""
+    runs = _runs(tokens, _mentions(tokens))
+    if len(places) > 1 or len(runs) != 1 or any(token.word in ("both", "each", "between") for token in tokens):
+        return NO_PERIOD
+    periods = [tokens[place].period for place in runs[0]]
+    first, last = periods[0], periods[-1]
+    months = [period.month or 3 * (period.quarter or 0) for period in periods]
+    is_alike = all(p.months == first.months and bool(p.month) == bool(first.month) for p in periods) and all(months)
+    follow = all((later - earlier) % 12 == first.months for earlier, later in pairwise(months))
+    return replace(last, months=(first.months or 0) * len(periods)) if is_alike and follow and not first.year else NO_PERIOD
 
 
 def _runs(tokens: list[Token], places: list[int]) -> list[list[int]]:

@@ -9,7 +9,7 @@ from itertools import dropwhile
 from truenib.index.language.tokens import COMPARING, Kind, Token, word_class
 
 DIRECTIONS = {Kind.UP: 1, Kind.DOWN: -1}
-CHANGES, DIFFERENCES, AGAINST_PLAN = map(word_class, ("changes", "differences", "against_plan"))
+CHANGES, DIFFERENCES, AGAINST_PLAN, INTENDED = map(word_class, ("changes", "differences", "against_plan", "intended"))
 _ABOVE, _BELOW = word_class("above"), word_class("below")
 _CHANGING, _PLANS = word_class("changing"), word_class("plans")
 _AGENTS = frozenset({"driven", "offset", "supported", "helped", "followed", "led", "caused", "seen", "used"})
@@ -49,7 +49,9 @@ def role_of(
         turn = max(place for place, token in enumerate(clause) if token.kind in DIRECTIONS)
         if _gives_change(clause[turn], clause[turn + 1 :]):
             return Role.CHANGE
-    return inherited if inherited and nearest in ("or", "and", ",", "(") else Role.LEVEL
+    # In "up 5% and 40% of sales", the second is no change.
+    is_a_share = inherited is Role.CHANGE and any(token.word in ("of", "each", "per") for token in right[:1])
+    return inherited if inherited and nearest in ("or", "and", ",", "(") and not is_a_share else Role.LEVEL
 
 
 def is_against_plan(clause: list[Token], right: list[Token]) -> bool:
@@ -102,8 +104,9 @@ def _names_a_difference(right: list[Token]) -> bool:
             is_last = not after or (after[0].word in _COMPARED_WITH - {"@"} and token.word != "off")
             return (
                 (is_last and token.word != "off")
-                or has(after[:2], Kind.PLAN)
-                or any(t.period.is_relative for t in after)
+                or has(after[:3], Kind.PLAN)
+                or any(t.period.is_relative or t.word in INTENDED for t in after)
+                or (token.word in ("above", "below") and has(after[:1], Kind.PERIOD))
             )
         if token.word in DIFFERENCES:
             return True

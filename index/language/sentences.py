@@ -17,7 +17,7 @@ _BREAK = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _STOP = re.compile(r"""[.!?]["”)]?$""")
-_WORD_BEFORE = re.compile(r"[\w.&]*$")
+_WORD_BEFORE = re.compile(r"(?:\w/)?[\w.&]*$")  # the "d" of "Ml/d." is no initial
 _WORD_AFTER = re.compile(r"""\s*+["'“‘(\[*_]*+(\w*)""")
 _LIST_NUMBER = re.compile(r"(?:^|\n)[ \t]*\d{1,2}$")
 _INITIALS = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]")

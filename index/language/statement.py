@@ -70,6 +70,12 @@ class Statement:
         return {token.word for token in self.tokens[self.own.start : self.own.stop]}
 
     @property
+    def counted(self) -> Token | None:
+        """The noun straight after the figure."""
+        following = next((token for token in self.tokens if token.start >= self.figure.end), None)
+        return following if following and following.terms and following.kind is not Kind.VERB else None
+
+    @property
     def is_past(self) -> bool:
         """By the tense of its own clause, or else of the clause that it continues."""
         own, every = self.own_words, {token.word for token in self.tokens}

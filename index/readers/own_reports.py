@@ -8,7 +8,7 @@ from truenib.index.document import SourceError
 
 GENERATOR = '<meta name="generator" content="truenib">'
 _LOOKED_AT = 8192  # bytes, at each end
-_VERDICT = rb"(?:tied|open|dismissed|contradicted|supported|unsupported)"
+_VERDICT = rb"(?:tied|open|dismissed|contradicted|supported|unsupported|blank|changed|filled)"
 _OPENING = re.compile(
     rb"""<meta[ ](?=[^<>]{0,40}name=["']?generator\b)[^<>]{0,40}content=["']?truenib\b
     | <title>Figures[ ]in[ ][^<]{1,999}</title><style>\s*:root[ ]\{[ ]color-scheme  # version 0.1 had no mark

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from truenib.index.language.attribution import Dating, Origin
 from truenib.index.language.companies import without_legal_form
+from truenib.index.language.figure import Figure
 from truenib.index.language.periods import NO_PERIOD, NOW
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.role import Role
@@ -19,6 +20,7 @@ from truenib.index.search.companies import Companies, Company, Mention
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, mentions_in
 
 _WHOLE_COMPANY = re.compile(r"\b(?:its?|their|our|we|total|consolidated|company|group|firm)\b", re.IGNORECASE)
+_THIS_PERIOD = re.compile(r"\b(?:this|current) (?:month|quarter|half|year)\b", re.IGNORECASE)
 _NEAR = 0.75
 
 
@@ -47,6 +49,7 @@ class Claim:
             if periods:
                 # "A year earlier" counts from the paragraph's period, and "last year" from the draft's.
                 leans = discussed and not periods[0].year and periods != (NOW,) and not discussed.is_relative
+                leans = leans and not (periods[0].to_date or (headings and _THIS_PERIOD.search(self.sentence)))
                 found += [Dating(origin, (*headings, discussed, *periods))] if leans else []
                 found.append(Dating(origin, (*headings, *periods)))
             else:

@@ -83,6 +83,7 @@ class Constraints:
         if TIMES in (figure.unit, unit):
             return {figure.unit, unit} <= {TIMES, ""}
         is_a_count = not figure.is_money and figure.scale == 1 and figure.step >= 1 and figure.value < 1000
+        is_a_count |= figure.is_blank and not figure.unit and figure.scale == 1 and bool(statement.counted)
         return not (is_a_count and is_currency(unit))
 
     def _fits_measure(self, key: Key) -> bool:

@@ -84,7 +84,7 @@ class Evidence:
     def table_id(self) -> tuple[int, int | None]:
         return self.hit.document.id, None if self.reading.span else self.reading.table
 
-    @property
+    @cached_property
     def statement(self) -> Statement | None:
         """How its sentence words it. None for a cell."""
         span = self.reading.span

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from truenib.index.fact import Fact
@@ -52,6 +53,23 @@ class Ties:
     cells: frozenset[tuple[str, str]] = frozenset()  # a finding's `subject`, and an option's `cell_id`
     rows: frozenset[tuple[str, str]] = frozenset()  # a finding's `wording`, and an option's `row_id`
     earlier: frozenset[tuple[str, str]] = frozenset()  # not confirmed, but tied until the sources last changed
+
+    def __bool__(self) -> bool:
+        return bool(self.cells or self.rows or self.earlier)
+
+    def cell_for(self, subject: str) -> str | None:
+        return _as_map(self.cells).get(subject)
+
+    def row_for(self, wording: str) -> str | None:
+        return _as_map(self.rows).get(wording)
+
+    def earlier_for(self, identity: str) -> str | None:
+        return _as_map(self.earlier).get(identity)
+
+
+@lru_cache(maxsize=16)
+def _as_map(pairs: frozenset[tuple[str, str]]) -> dict[str, str]:
+    return dict(pairs)
 
 
 @dataclass(frozen=True, slots=True)

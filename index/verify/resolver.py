@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from truenib.index.facts.prose import UNSCALED
 from truenib.index.language.figure import Figure
@@ -14,7 +15,7 @@ from truenib.index.search.keywords import all_of, postings
 from truenib.index.verify.agreement import bears_out
 from truenib.index.verify.arithmetic.derivation import derivations
 from truenib.index.verify.arithmetic.editions import in_last_edition
-from truenib.index.verify.arithmetic.inquiry import Inquiry
+from truenib.index.verify.arithmetic.inquiry import Inquiry, Search
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.conclusion import conclude
 from truenib.index.verify.constraints import Constraints
@@ -54,7 +55,7 @@ class Resolver:
             return Missing()
         written, inquiry = claim.written, self.inquiry(claim, excluded, ties)
         if tied := self._confirmed_cell(claim, ties):
-            return Proven(tied.figure, (tied,), confirmed=True)
+            return Proven(tied.figure, (tied,), confirmed=True, was_tied=_has_changed(claim, tied, ties))
         filed = self.filings.answers(claim)
         if written and (agreeing := [one for one in filed if _filing_bears_out(one, written)]):
             return agreeing[0]
@@ -72,8 +73,18 @@ class Resolver:
         return resolution
 
     def inquiry(self, claim: Claim, excluded: frozenset[int], ties: Ties) -> Inquiry:
-        search, confirmed = partial(self._searcher.search, excluded), partial(self._confirmed_cell, ties=ties)
-        return Inquiry(claim, search, confirmed, self._searcher.vector_of, self.companies)
+        search = partial(self._searcher.search, excluded)
+
+        def tied(other: Claim) -> Evidence | None:
+            wanted = (ties.cell_for(other.subject) or ties.earlier_for(other.identity)) if ties else None
+            found = _with_id(wanted, search(other), search(other).others) if wanted else None
+            return found or self._confirmed_cell(other, ties)
+
+        return Inquiry(claim, search, tied, self._searcher.vector_of, self.companies)
+
+    def weigh(self, claim: Claim, excluded: frozenset[int], ties: Ties) -> list[Hypothesis]:
+        """All that a claim may be about, the likeliest first."""
+        return [] if self.is_empty else weighed(claim, hypotheses(self.inquiry(claim, excluded, ties)))
 
     def _decided(self, inquiry: Inquiry, ties: Ties) -> Resolution:
         claim, written = inquiry.claim, inquiry.claim.written
@@ -81,11 +92,15 @@ class Resolver:
         if claim.is_open:  # the rest of the sentence may yet ask for any calculation
             return looked_up
         found = weighed(claim, hypotheses(inquiry, looked_up))
-        for ids, is_confirmed in ((ties.cells, True), (ties.earlier, False)):
-            wanted = dict(ids).get(claim.subject if is_confirmed else claim.identity) if ids else None
-            if cell := next((one for one in _possible(inquiry, found) if wanted and one.cell_id == wanted), None):
-                return Proven(cell.figure, (cell,), confirmed=is_confirmed, was_tied=not is_confirmed)
-        return conclude(found, written, looked_up, partial(in_last_edition, claim, inquiry.own.cells))
+        if cell := _with_id(ties.cell_for(claim.subject) if ties else None, inquiry.own, found):
+            return Proven(cell.figure, (cell,), confirmed=True, was_tied=_has_changed(claim, cell, ties))
+        resolution = conclude(found, written, looked_up, partial(in_last_edition, claim, inquiry.own.cells))
+        is_settled = isinstance(resolution, Proven) and written and bears_out(resolution.value, written)
+        is_disputed = isinstance(resolution, Ambiguous) and resolution.disputed
+        cell = _with_id(ties.earlier_for(claim.identity) if ties else None, inquiry.own, found)
+        if cell and not (is_settled or is_disputed) and _has_changed(claim, cell, ties):
+            return Proven(cell.figure, (cell,), was_tied=True)
+        return resolution
 
     def _filed_look_alike(self, claim: Claim) -> Evidence | None:
         """The same measure in another period."""
@@ -96,13 +111,13 @@ class Resolver:
         return max(agreeing, key=lambda e: (e.reading.key.intervals[0].months, e.reading.end or ""), default=None)
 
     def _confirmed_cell(self, claim: Claim, ties: Ties) -> Evidence | None:
-        wanted = dict(ties.cells).get(claim.subject) if ties.cells else None
+        wanted = ties.cell_for(claim.subject) if ties else None
         return next((evidence for evidence in self._readings_of(wanted) if evidence.cell_id == wanted), None)
 
     def _confirmed_row(self, inquiry: Inquiry, ties: Ties) -> Proven | None:
         """The writer has said which row these words mean. The hard constraints still choose among its cells."""
         claim = inquiry.claim
-        if not (wanted := dict(ties.rows).get(claim.wording) if ties.rows else None):
+        if not (wanted := ties.row_for(claim.wording) if ties else None):
             return None
         constraints = Constraints(claim, self._retriever.calendar, by_any_name=True)
         fitting = [
@@ -135,9 +150,14 @@ def hypotheses(inquiry: Inquiry, looked_up: Resolution | None = None) -> list[Hy
     return [*lookups(search.ranking), *others, *(() if is_settled else derivations(inquiry))]
 
 
-def _possible(inquiry: Inquiry, found: list[Hypothesis]) -> Iterator[Evidence]:
-    yield from (one.evidence for one in found)
-    yield from (candidate.evidence for one in inquiry.own.ranking.ranked for candidate in one.candidates)
+def _with_id(wanted: str | None, search: Search, found: Sequence[Hypothesis]) -> Evidence | None:
+    ranked = (candidate.evidence for one in search.ranking.ranked for candidate in one.candidates)
+    return next((one for one in chain((one.evidence for one in found), ranked) if one.cell_id == wanted), None) if wanted else None
+
+
+def _has_changed(claim: Claim, cell: Evidence, ties: Ties) -> bool:
+    was_tied = ties.earlier_for(claim.identity) == cell.cell_id
+    return was_tied and claim.written is not None and not bears_out(cell.figure, claim.written)
 
 
 def _filing_bears_out(filed: Proven, written: Figure) -> bool:

@@ -2,47 +2,30 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import islice
 
 from truenib.index.language.blanks import blank_spans
 from truenib.index.language.figure import Figure
-from truenib.index.language.filling import Models, models_in
+from truenib.index.language.filling import models_in
 from truenib.index.language.quantities import find_figures
-from truenib.index.language.role import Role
-from truenib.index.language.tokens import Kind, tokenize
-from truenib.index.verify.claim import Claim, is_prose, read_claims, read_open_claim
-from truenib.index.verify.consistency import check_arithmetic, disagree, identity
-from truenib.index.verify.entailment import Infer, check_wording
-from truenib.index.verify.filings import newer_than
+from truenib.index.verify.consistency import disagree
+from truenib.index.verify.entailment import Infer
 from truenib.index.verify.finding import Finding, Reason, Ties, Verdict
-from truenib.index.verify.resolution import Proven
 from truenib.index.verify.resolver import Resolver
+from truenib.index.verify.sentence_checker import Excluded, SentenceChecker
 from truenib.index.verify.setting import LONGEST_SENTENCE, Setting, opening_of, walk
 from truenib.index.verify.tables import DraftCell, cells_of, is_rule
-from truenib.index.verify.verdicts import findings_on, wrong_direction
 
 Pause = Callable[[int], None]  # called with the offset reached before each sentence; may wait, or raise to stop
-_FINISHED = re.compile(r"[.!][\"'”’)\s]*$")
-_MOST_UNREAD = 200  # figures of one sentence that get a row
 _TABLE_SCALES, _CELLS_TRIED = (1e3, 1e6, 1e9), 8
-
-Excluded = frozenset[int]
-
-
-@dataclass(frozen=True, slots=True)
-class _Checked:
-    findings: tuple[Finding, ...]  # at offsets within the sentence
-    figures: tuple[tuple[Hashable, Figure], ...] = ()  # those that the rest of the draft must agree with
 
 
 class Review:
     def __init__(self, resolver: Resolver, infer: Infer, ties: Ties) -> None:
-        self._resolver, self._infer, self._ties = resolver, infer, ties
-        self._sentence = lru_cache(maxsize=32768)(self._check_sentence)
+        self._resolver = resolver
+        self._sentence = lru_cache(maxsize=32768)(SentenceChecker(resolver, infer, ties).check)
 
     def findings(self, text: str, uri: str | None, pause: Pause, only_at: int | None = None) -> list[Finding]:
         """`text` is prose: markup has been blanked out. With `only_at`, only the sentence at that offset is checked."""
@@ -66,35 +49,6 @@ class Review:
         for cells, setting in _tables(text, sentences, only_at):
             found |= {finding.start: finding for finding in self._check_table(cells, setting, excluded, pause)}
         return [found[start] for start in sorted(found)]
-
-    def _check_sentence(self, sentence: str, setting: Setting, excluded: Excluded, models: Models = ()) -> _Checked:
-        if not is_prose(sentence):
-            return _Checked(tuple(islice(_unread(sentence), _MOST_UNREAD)))
-        claims = read_claims(sentence, setting, self._resolver.companies)
-        wording = " ".join(sentence.lower().split())
-        if not claims:
-            finding = self._check_words(sentence, setting, excluded)
-            return _Checked((replace(finding, key=wording),) if finding else ())
-        found = {one.start: one for claim in claims for one in self._check_figure(claim, excluded, models)}
-        for finding in check_arithmetic(claims, found):
-            found[finding.start] = replace(finding, key=wording)
-        things = [(thing, claim.statement.figure) for claim in claims if (thing := identity(claim))]
-        return _Checked(tuple(found.values()), tuple(things))
-
-    def _check_figure(self, claim: Claim, excluded: Excluded, models: Models) -> list[Finding]:
-        resolution = self._resolver.resolve(claim, excluded, self._ties)
-        figure, (own, *others) = claim.statement.figure, findings_on(claim, resolution, models)
-        is_a_small_count = figure.in_words and not figure.unit and figure.value < 20
-        is_a_marker = claim.sentence[figure.start : figure.end + 1] == f"{figure.value:g}]"  # of a footnote
-        if is_a_marker or (is_a_small_count and own.reason is Reason.MISSING and not own.options):
-            return []  # "two reasons" needs no source
-        is_looked_up = isinstance(resolution, Proven) and not resolution.inputs[0].expression
-        if own.verdict is Verdict.SUPPORTED and is_looked_up:
-            assert isinstance(resolution, Proven)
-            values = [evidence for series in self._resolver.filings.series(claim) for evidence in series]
-            if resolution.inputs[0].reading.concept and (newer := newer_than(values, resolution.inputs[0])):
-                own = replace(own, message=f"{own.message} A newer period exists: “{newer.hit.passage.text}”")
-        return [own, *others]
 
     def _check_table(self, cells: list[DraftCell], setting: Setting, excluded: Excluded, pause: Pause) -> list[Finding]:
         """A table that states no scale is in the one at which several of its cells agree with the sources."""
@@ -121,18 +75,6 @@ class Review:
                 ]
             checked = at_scale(scale)
         return [finding for _, finding in checked]
-
-    def _check_words(self, sentence: str, setting: Setting, excluded: Excluded) -> Finding | None:
-        if not (stop := _FINISHED.search(sentence)):
-            return None
-        claim = read_open_claim(f"{sentence[: stop.start()]} by ", setting, self._resolver.companies)
-        masked = claim.sentence[: stop.start()] + stop[0]
-        is_plain = not any(token.kind is Kind.CONTENT or token.word == "not" for token in tokenize(masked, ()))
-        if is_plain and claim.statement.direction and claim.statement.role is Role.CHANGE and not claim.may_be_a_part:
-            filed = self._resolver.filings.answers(claim)
-            if filed and all(one.direction == -claim.statement.direction for one in filed):
-                return wrong_direction(claim, filed[0])
-        return check_wording(masked, claim.company, setting, self._resolver.index, self._infer, excluded)
 
 
 Sentences = list[tuple[int, int, Setting]]
@@ -161,13 +103,6 @@ def _tables(text: str, sentences: Sentences, only_at: int | None) -> Iterator[tu
             table_setting = setting
             cells += (replace(cell, start=start + cell.start) for cell in cells_of(header, line, introduction))
         previous = line
-
-
-def _unread(sentence: str) -> Iterator[Finding]:
-    message = "This sentence is too long, or has too many figures, to be checked."
-    for figure in find_figures(sentence[: 10 * LONGEST_SENTENCE]):
-        text = sentence[figure.start : figure.end]
-        yield Finding(figure.start, figure.end, text, Verdict.UNSUPPORTED, message, reason=Reason.UNREAD)
 
 
 def _is_far_off(finding: Finding) -> bool:

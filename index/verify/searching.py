@@ -57,7 +57,7 @@ class Searcher:
         ranking = ranking_of(comparison.candidates, chances, comparison.found, claim.is_plain)
         documents = [one for one in self.retriever.scope(claim, excluded).documents if one.id in self._with_exports()]
         records = (one for document in documents[-_MOST_EXPORTS:] for one in self._records(document))
-        others = [hypothesis for one in records for hypothesis in aggregates(claim, one, periods)]
+        others = [hypothesis for one in records for hypothesis in aggregates(claim, one, periods, self.vector_of)]
         if any(one.probability > 0.05 and not one.evidence.reading.key.is_record for one in ranking.ranked[:1]):
             others = [_as_possible(one) if one.features["is named only"] else one for one in others]
         filed = (one.inputs[0] for one in self.filings.answers(claim)[:1])

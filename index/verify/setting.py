@@ -11,6 +11,7 @@ from truenib.index.facts.dating import file_stem
 from truenib.index.language.attribution import main_period
 from truenib.index.language.periods import NO_PERIOD, NOW, Period, period_of
 from truenib.index.language.sentences import sentence_spans
+from truenib.index.language.synonyms import synonyms_of
 from truenib.index.language.tokens import Kind, tokenize
 from truenib.index.language.words import terms_of
 from truenib.index.search.companies import Companies, Company, Mention
@@ -109,7 +110,8 @@ def mentions_in(sentence: str, companies: Companies) -> list[Mention]:
     actor = _ACTOR.search(sentence)
     if actor and not any(m.start < actor.end("name") and actor.start("name") < m.end for m in mentions):
         name = actor["name"]
-        if all(token.kind is Kind.CONTENT for token in tokenize(name, ())) and name != "Management":
+        is_a_noun = " " not in name and (name == "Management" or any(map(synonyms_of, terms_of(name))))  # "Customers"
+        if all(token.kind is Kind.CONTENT for token in tokenize(name, ())) and not is_a_noun:
             mentions.append(Mention(Company(name, names=(name,)), *actor.span("name")))
     return sorted(mentions, key=lambda mention: mention.start)
 

@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from truenib.index.language.blanks import with_stand_ins
 from truenib.index.language.periods import is_period
 from truenib.index.language.quantities import find_figures
 from truenib.index.readers.tables.kinds import Kind, kind_of
 from truenib.index.readers.tables.units import Units, units_in, wording
-from truenib.index.readers.tables.values import SCALE_WORDS, value_of, year_of
+from truenib.index.readers.tables.values import SCALE_WORDS, Value, value_of, year_of
 from truenib.index.verify.finding import Finding
 
 _UNSCALED = (Kind.PLAIN, Kind.COUNT, Kind.EACH, Kind.TIMES)  # whatever the table's note says
@@ -43,12 +44,19 @@ class DraftCell:
             return finding.moved(self.start - len(self.lead))
         scale, fix = self.scale or (scale if self.is_bare else None), finding.fix
         if fix and (scale or self.is_bare) and (right := next(iter(find_figures(fix)), None)):
-            printed = value_of(self.text)
+            text = with_stand_ins(self.text)
+            printed = value_of(text)
             size, decimals = (finding.exact or right.value) / (scale or 1), printed.decimals if printed else 0
+            if text != self.text and not decimals and size < 100:  # a blank does not show how many it wants
+                decimals = len(f"{size:.2f}".rstrip("0").partition(".")[2])
             decimals = max(decimals, 1 - math.floor(math.log10(size))) if 0 < size < 1 else decimals
-            fix = re.sub(r"\d[\d,.]*", f"{size:,.{decimals}f}", self.text.strip("()-"), count=1)
+            fix = re.sub(r"\d[\d,.]*", f"{size:,.{decimals}f}", text.strip("()-"), count=1)
             fix = f"({fix})" if right.negative else fix
         return replace(finding, start=self.start, end=self.start + len(self.text), text=self.text, fix=fix)
+
+
+def _value_in(cell: str) -> Value | None:
+    return value_of(with_stand_ins(cell))
 
 
 def is_rule(row: str) -> bool:
@@ -59,11 +67,11 @@ def cells_of(header: str, row: str, introduction: str) -> Iterator[DraftCell]:
     cells = list(re.finditer(r"\|[\s*_]*([^|]*?)[\s*_]*(?=\||$)", row))
     columns = [column.strip(" *_") for column in header.split("|")[1:]]
     columns += [""] * (len(cells) - len(columns))
-    names = [cell[1] for cell in cells if not value_of(cell[1]) or (cell is cells[0] and year_of(cell[1]))]
+    names = [cell[1] for cell in cells if not _value_in(cell[1]) or (cell is cells[0] and year_of(cell[1]))]
     label = " ".join(filter(None, map(wording, names[:2])))
     table = units_in(columns[0]).over(units_in(introduction)) if columns else Units()
     for cell, column in zip(cells, columns, strict=False):
-        if (value := value_of(cell[1])) and cell[1] not in names:
+        if (value := _value_in(cell[1])) and cell[1] not in names:
             units = units_in(names[0] if names else "").over(units_in(column)).over(table)
             is_plain = not (value.percent or value.scale)
             heading = wording(column)

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 
 from truenib.index.facts.cells import series_of
-from truenib.index.language.filling import Models, filled
 from truenib.index.language.figure import PERCENT, POINTS, Figure
+from truenib.index.language.filling import Models, filled
 from truenib.index.language.formatting import rounded_like, style_of, write
 from truenib.index.language.intervals import name_of
 from truenib.index.language.role import Role

@@ -11,6 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from truenib.index.language.figure import Figure
+from truenib.index.language.lists import any_of
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.statement import FAR, Statement
 from truenib.index.language.tokens import Kind, Token, tokenize, word_class
@@ -30,6 +31,7 @@ _PART_OF_A_PERIOD = re.compile(
     r"\b(?:(?:rest|remainder) of (?:the|this) (?:year|quarter|month)|remaining \w+ months|quarter[- ]to[- ]date|qtd"
     r"|so far this quarter|this quarter so far)\b"
 )
+_A_SEASON = re.compile(rf"\b(?:over|during|in|for|this|last) (?:the )?{any_of(word_class('seasons'))}\b")
 _TO_US, _BY_US = (re.compile(rf"\b{form}\b") for form in ("(?:paid|pays|owed?s?) us", "we (?:paid|pay|owed?)"))
 _OPPOSITES = [tuple(pair.split("/")[::order]) for pair in word_class("opposites") for order in (1, -1)]
 _NEAR = 0.5
@@ -78,6 +80,8 @@ class Vetoes:
         found |= _span(self._claim, evidence) | _opposite(self._claim, evidence)
         if statement := evidence.statement:
             found |= self._of_names(statement, placed, same)
+            if self._claim.statement.lead[:1] == ("to",) and statement.lead[:1] == ("from",) and statement.trail[:1] == ("to",):
+                found |= Veto.OPPOSITE
             return found | _exclusion(self._claim.statement, statement, evidence)
         alike = likeness(whole) >= ALIKE
         anywhere, alike = alike.max(axis=1, initial=False), alike[:, : len(self._words)]
@@ -120,8 +124,8 @@ class Vetoes:
     def _of_names(self, theirs: Statement, placed: list[tuple[Zone, Word]], same: np.ndarray) -> Veto:
         def is_name(word: Word, statement: Statement) -> bool:
             is_capital = word.text[0].isupper() and word.start > statement.tokens[0].start and not word.measure
-            is_content = any(t.kind is Kind.CONTENT and t.start == word.start for t in statement.tokens)
-            return is_capital and is_content and statement.closeness.get(word.term, 0) > _NEAR
+            is_near = is_capital and statement.closeness.get(word.term, 0) > _NEAR
+            return is_near and any(t.kind is Kind.CONTENT and t.start == word.start for t in statement.tokens)
 
         rows = [nth for nth, (zone, _) in enumerate(placed) if zone is Zone.SENTENCE]
         is_mine_unmet = any(
@@ -215,6 +219,9 @@ def _span(claim: Claim, evidence: Evidence) -> Veto:
     words = claim.sentence[own[0].start : own[-1].end].lower()
     if _PART_OF_A_PERIOD.search(words) and not _PART_OF_A_PERIOD.search(_text_of(evidence)):
         return Veto.SPAN
+    is_a_month = any(one.months == 1 and not one.point for one in evidence.reading.key.intervals[:1])
+    if _A_SEASON.search(words) and is_a_month and evidence.reading.key.in_series and evidence.reading.key.kind != "balance":
+        return Veto.SPAN
     is_dated = any(token.period.month or token.period.quarter for token in own)
     if is_dated and (theirs := evidence.statement) and "far" in theirs.own_words - statement.own_words:  # "so far"
         return Veto.SPAN
@@ -222,6 +229,7 @@ def _span(claim: Claim, evidence: Evidence) -> Veto:
     is_alone = not any(other.kind == statement.figure.kind for other in statement.others)
     is_each = any(token.word in ("both", "each") for token in statement.tokens)
     is_theirs_too = evidence.statement and _joins_periods(evidence.statement.tokens)
+    is_theirs_too = is_theirs_too or (evidence.expression and any((p.months or 0) > 1 for p in claim.datings[0].periods[-1:]))
     return Veto.SPAN if _joins_periods(statement.tokens) and is_alone and not (is_each or is_theirs_too) else Veto(0)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from truenib.index.language.role import Role
 from truenib.index.language.tokens import Kind, word_class
+from truenib.index.verify.arithmetic.additivity import is_amount
 from truenib.index.verify.arithmetic.question import COMPARERS, Ask, cue_words, questions_in
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.direction import claimed_direction
@@ -25,14 +26,14 @@ _TOGETHER = cue_words("together") | word_class("totals")
 def weighed(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
     """The likeliest first, and one for each value."""
     described = with_context(claim, found)
-    chances = predict([one.features for one in described])
-    scored = [replace(one, probability=_certainty(one) or chance) for one, chance in zip(described, chances, strict=True)]
-    return distinct(sorted(scored, key=lambda one: -one.probability))
+    return ordered(described, predict([one.features for one in described]))
 
 
-def distinct(ordered: Sequence[Hypothesis]) -> list[Hypothesis]:
+def ordered(found: Sequence[Hypothesis], chances: Sequence[float]) -> list[Hypothesis]:
+    pairs = zip(found, chances, strict=True)
+    scored = [replace(one, probability=_by_rule(one) if is_judged_by_rule(one) else chance) for one, chance in pairs]
     kept: list[Hypothesis] = []
-    for one in ordered:
+    for one in sorted(scored, key=lambda one: -one.probability):
         if not any(is_same_value(one, other) for other in kept):
             kept.append(one)
     return kept
@@ -48,6 +49,7 @@ def with_context(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
     """Adds what the sentence says of itself, and how each stands to the others."""
     statement, figure = claim.statement, claim.statement.figure
     asks = {question.ask for question in questions_in(claim)}
+    is_per_something = any(one.ask is Ask.RATE and one.against and one.against[-1].word != "year" for one in questions_in(claim))
     neighbours = [other for other in statement.others if other.value > 9 * other.step]
     strengths = [one.features.get("subject strength", one.features.get("probability", 0)) for one in found]
     general: Features = {
@@ -63,6 +65,7 @@ def with_context(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
         "says and": "and" in statement.own_words,
         "compares": bool(statement.own_words & COMPARERS),
         "may be a rate": Ask.RATE in asks,
+        "is per something": is_per_something,
         "may be a change": Ask.CHANGE in asks,
         "may be a remainder": Ask.REMAINDER in asks,
         "best lookup": max((one.features["probability"] for one in found if one.ranked), default=0),
@@ -79,9 +82,11 @@ def with_context(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
             "direction agrees": claimed_direction(claim, one.evidence) * np.sign(one.evidence.reading.value) * bool(is_a_change),
             "is a neighbour's": any(other.allows(value.value) and other.kind == value.kind for other in neighbours),
             "best calculation": max(rivals, default=0),
+            "is an amount": is_amount(one.evidence) and not one.evidence.reading.span and bool(one.ranked),
             "agreeing": sum(is_same_value(one, other) for other in found),
         }
-        described.append(replace(one, features=general | own | one.features))
+        is_a_total_for_a_rate = own["is an amount"] and is_per_something and one.evidence.reading.key.kind == "flow"
+        described.append(replace(one, features=general | own | one.features, may_overrule=one.may_overrule and not is_a_total_for_a_rate))
     return described
 
 
@@ -97,11 +102,13 @@ def predict(rows: Sequence[Features]) -> list[float]:
     return list((1 / (1 + np.exp(-trees["value"][nodes].sum(axis=1) - trees["baseline"]))).tolist())
 
 
-def _certainty(hypothesis: Hypothesis) -> float:
+def is_judged_by_rule(hypothesis: Hypothesis) -> bool:
     """Exports, filings and named formulas are matched word for word, and need no model."""
+    return bool(hypothesis.features.get("is exact") or hypothesis.features.get("is a formula"))
+
+
+def _by_rule(hypothesis: Hypothesis) -> float:
     features = hypothesis.features
-    if not (features.get("is exact") or features.get("is a formula")):
-        return 0
     if "subject strength" not in features:
         return features["probability"]
     is_doubtful = features.get("nouns lacking") and not features.get("from its words")

@@ -16,7 +16,7 @@ from truenib.index.verify.evidence import Evidence
 
 _RATES = word_class("rates") | word_class("averages")
 _DIVIDED = re.compile(r"%|[a-z£$€] ?/ ?[a-z0-9]|\b(?!sick|absence|working|lost)\w+ days\b")
-_RUNNING = re.compile(r"\b(?:cumul\w+|cum|running|rolling|ytd|to date|ltm|ttm|balance|[bc]/?f|forward)\b")
+_RUNNING = re.compile(r"\b(?:cumul\w+|cum|running|rolling|ltm|ttm|balance|[bc]/?f|forward)\b")
 
 
 def is_amount(cell: Evidence) -> bool:
@@ -43,14 +43,16 @@ def is_flow(series: Sequence[Evidence], grid: Grid) -> bool | None:
     labels = " ".join([*first.rows, *first.columns]).lower()
     if _RUNNING.search(labels) or "balance sheet" in " ".join(first.captions).lower():
         return False
-    if kind := (first.key.kind if first.key.measure else kind_of(None, "", WORD.findall(labels))):
+    innermost = WORD.findall(" ".join([*first.rows[-1:], *first.columns]).lower())
+    worded = kind_of(None, "", innermost) or kind_of(None, "", WORD.findall(labels))
+    if kind := (first.key.kind if first.key.measure else worded):
         return kind == "flow"
     if (INCOME | COSTS).intersection(terms_of(labels)):
         return True
     captions = " ".join(first.captions[-2:]).lower()
-    if names_a_rate(captions) or _RUNNING.search(captions.replace("ytd", "").replace("to date", "")):
+    if names_a_rate(captions) or _RUNNING.search(captions):
         return False
-    return {"flow": True, "balance": False}.get(kind_of(None, "", WORD.findall(captions)) or first.key.kind)
+    return True if kind_of(None, "", WORD.findall(captions)) == "flow" else False if first.key.kind == "balance" else None
 
 
 def _by_its_total(series: Sequence[Evidence], grid: Grid) -> bool | None:

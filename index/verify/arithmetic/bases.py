@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from truenib.index.language.intervals import Interval, locate
 from truenib.index.language.periods import NOW, Period
@@ -33,6 +36,7 @@ def plans_for(subject: Subject, against: tuple[Token, ...]) -> Iterator[Base]:
     plans = [one for one in _PLANS if one != cell.reading.key.scenario]
     found = [base for plan in plans if plan & wanted for base in _planned(subject, plan)]
     found = found or [base for plan in plans if is_loose for base in _planned(subject, plan)]
+    found = found or _plans_beside(subject, reduce(or_, plans) if is_loose else wanted)
     for plan, features in found:
         yield plan, {**features, "is against a plan": 1, "plan is named": bool(plan.reading.key.scenario & wanted), "bases": len(found)}
 
@@ -55,6 +59,47 @@ def _planned(subject: Subject, scenario: Scenario) -> Iterator[Base]:
             yield plan, {"plan's period": 3 if is_a_flow else 2}
 
 
+def _plans_beside(subject: Subject, scenarios: Scenario) -> list[Base]:
+    """ "Budget" beside "Spend", or "Booking target" beside "Students booked": the labels differ, and the place tells."""
+    cell, key = subject.cell, subject.cell.reading.key
+    plans = [
+        other
+        for other in _in_line(subject)
+        if other.reading.key.scenario & scenarios and not other.reading.key.scenario & key.scenario
+        if not other.reading.key.intervals or other.reading.key.intervals[:1] == key.intervals[:1]
+    ]
+    plans = [plan for plan in plans if 0.4 < abs(cell.reading.value) / (abs(plan.reading.value) or 1) < 2.5]
+    return [(plan, {"plan's period": 0, "base is labelled otherwise": 1}) for plan in plans if _is_nearest(cell, plan, subject)]
+
+
+def _in_line(subject: Subject) -> list[Evidence]:
+    """The other levels of its row and of its column, in its unit."""
+    cell, grid = subject.cell, subject.cells.grid_of(subject.cell)
+    line = [*grid.rows.get(cell.reading.rows, ()), *grid.columns.get(cell.reading.columns, ())] if grid else []
+    return [one for one in line if one.reading.unit == cell.reading.unit and not one.reading.key.is_change and one is not cell]
+
+
+def _is_nearest(cell: Evidence, base: Evidence, subject: Subject) -> bool:
+    """A column such as "Budget" or "Last year" goes with the one of its row that is most like it, in words and in size."""
+    def distance(one: Evidence) -> tuple[int, float]:
+        return -len(one.terms & base.terms), abs(abs(one.reading.value) - abs(base.reading.value))
+
+    key = cell.reading.key
+    rivals = [one for one in _in_line(replace(subject, cell=base)) if one.reading.key.scenario == key.scenario]
+    return distance(cell) <= min((distance(one) for one in rivals if one.reading.key.intervals[:1] == key.intervals[:1]), default=distance(cell))
+
+
+def _earlier_beside(subject: Subject, intervals: list[Interval]) -> list[Evidence]:
+    cell = subject.cell
+    return [
+        other
+        for other in _in_line(subject)
+        if other.reading.key.scenario is Scenario.ACTUAL and other.terms <= cell.terms and other.reading.rows == cell.reading.rows
+        if any(own[:2] == wanted[:2] for own in other.reading.key.intervals[:1] for wanted in intervals)
+        if _is_nearest(cell, other, subject)
+    ]
+
+
 def earlier_than(subject: Subject, question: Question, claim: Claim) -> Iterator[Base]:
     cell, cells = subject.cell, subject.cells
     if not (intervals := cell.reading.key.intervals):
@@ -66,9 +111,10 @@ def earlier_than(subject: Subject, question: Question, claim: Claim) -> Iterator
         report = next((period.months for period in claim.setting.periods[::-1] if period.months), None)
         steps = [now.months] if is_a_flow else [report, now.last - max(months) if months else None]
         lags = [lag for lag in dict.fromkeys([12, *steps]) if lag]
-        found = [base for lag in lags if (base := cells.at(cell, now.shifted(-lag)))] or _week_before(subject)
+        found = [base for lag in lags if (base := cells.at(cell, now.shifted(-lag)))]
+        found = found or _week_before(subject) or _earlier_beside(subject, [now.shifted(-lag) for lag in lags])
     else:
-        found = [base for interval in named if (base := cells.at(cell, interval))][:1]
+        found = [base for interval in named if (base := cells.at(cell, interval))][:1] or _earlier_beside(subject, named)[:1]
     for base in found:
         lag = now.last - base.reading.key.intervals[0].last
         yield base, {"base is named": named is not None, "bases": len(found), "lag": lag, "is against a period": 1}

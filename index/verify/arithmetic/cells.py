@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
-from truenib.index.language.figure import PERCENT
+from truenib.index.language.figure import PERCENT, is_currency
 from truenib.index.language.intervals import Interval, aligned
 from truenib.index.language.scenario import Scenario
 from truenib.index.verify.arithmetic.additivity import is_amount, is_flow
@@ -120,6 +120,11 @@ class Cells:
         self._families = families
         self._of = {grid.cells[0].table_id: (grid, family) for family in families for grid in family.grids}
 
+    @property
+    def currency(self) -> str:
+        units = Counter(key[2] for family in self._families for key in family.series if is_currency(key[2]))
+        return next((unit for unit, _ in units.most_common(1)), "")
+
     def implied(self, periods: Periods) -> list[Evidence]:
         """The unprinted totals, and the sums for the periods that a claim may be about."""
         found: list[Evidence] = []
@@ -172,6 +177,14 @@ class Cells:
             if same is None or same.figure.same_size(cell.figure):
                 elsewhere += filter(None, [_within(family, key, interval, is_a_flow, cell)])
         return elsewhere[0] if elsewhere and all(elsewhere[0].figure.same_size(e.figure) for e in elsewhere) else None
+
+    def on_other_sheets(self, cell: Evidence) -> list[Evidence]:
+        """It, and the cell with its labels on each other sheet of its workbook. None of them if one lacks the period."""
+        key, spans, found = _series_key(cell), cell.reading.key.intervals[:1], []
+        for family in self._families if key[0] and spans else ():
+            if key in family.series and family.grids[0].cells[0].hit.document is cell.hit.document:
+                found.append(_within(family, key, spans[0], self.is_flow(cell) is not False, cell))
+        return [one for one in found if one] if all(found) else []
 
     def beside(self, cell: Evidence) -> Iterator[Evidence]:
         """Everything else that its table gives for the same period and scenario."""

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from truenib.index.language.attribution import Dating, Origin
 from truenib.index.language.figure import PERCENT, POINTS, TIMES, Figure, is_currency
+from truenib.index.language.intervals import aligned, locate
+from truenib.index.language.periods import Period
 from truenib.index.language.role import Role
 from truenib.index.language.tokens import Kind
 from truenib.index.verify.arithmetic.additivity import is_amount
 from truenib.index.verify.arithmetic.bases import Base, earlier_than, plans_for
 from truenib.index.verify.arithmetic.expression import calculate
 from truenib.index.verify.arithmetic.formulas import formulas
-from truenib.index.verify.arithmetic.groups import named_sums
+from truenib.index.verify.arithmetic.groups import named_sums, sums_of_sheets
 from truenib.index.verify.arithmetic.inquiry import Inquiry, labels_of
 from truenib.index.verify.arithmetic.partners import Partners
 from truenib.index.verify.arithmetic.question import Ask, Question, cue_words, is_plan, questions_in
@@ -21,6 +24,7 @@ from truenib.index.verify.arithmetic.subjects import Subject, subjects_of, tied_
 from truenib.index.verify.doubts import Doubt
 from truenib.index.verify.evidence import Evidence, Operation
 from truenib.index.verify.hypothesis import Features, Hypothesis, ranking_features
+from truenib.index.verify.support import leaves_no_doubt
 
 _OTHER_BASES, _COMPOUNDING = cue_words("other_bases"), cue_words("compounding")
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -29,7 +33,7 @@ Result = tuple[Evidence | None, Features]
 
 
 def derivations(inquiry: Inquiry) -> list[Hypothesis]:
-    found = [*formulas(inquiry), *named_sums(inquiry), *_complements(inquiry)]
+    found = [*formulas(inquiry), *named_sums(inquiry), *sums_of_sheets(inquiry), *_complements(inquiry)]
     for question in questions_in(inquiry.claim):
         partners, calculation = Partners(inquiry, question), _CALCULATIONS[question.ask]
         for subject in subjects_of(inquiry, question):
@@ -61,7 +65,7 @@ def _bases(inquiry: Inquiry, question: Question, subject: Subject, partners: Par
     claim, cell = inquiry.claim, subject.cell
     phrase = inquiry.phrase(token for token in question.against if not is_plan(token))
     unread = {"phrase lacking": phrase.lacking(labels_of(cell))}
-    if any(map(is_plan, question.against)) or (claim.statement.against_plan and not question.against):
+    if question.is_from_a_plan or (claim.statement.against_plan and not question.against):
         plans = list(plans_for(subject, question.against))
         yield from ((plan, features | unread) for plan, features in plans)
         if not plans:
@@ -71,6 +75,8 @@ def _bases(inquiry: Inquiry, question: Question, subject: Subject, partners: Par
     start = claim.statement.figure.start
     following = [one for one in claim.neighbours if one.statement.figure.start > start][:2]
     stated = next((one for one in following if one.statement.role is Role.BASE and one.statement.continues), None)
+    earlier = [one for one in claim.neighbours if one.statement.figure.start < start][-2:-1]
+    stated = stated or next((one for one in earlier if one.statement.lead[:1] == ("from",)), None)
     if stated and not has_a_period:  # "rose 5% from £4m"
         for base in tied_to(inquiry, stated)[:1]:
             yield base.cell, {"base is stated": base.strength, "base is named": 1, "bases": 1}
@@ -78,13 +84,33 @@ def _bases(inquiry: Inquiry, question: Question, subject: Subject, partners: Par
     named = partners.of(subject, partial(_has_same_unit, cell)) if phrase.words and not has_a_period else []
     yield from named
     if not named:
-        yield from ((base, features | unread) for base, features in earlier_than(subject, question, claim))
+        bases = list(earlier_than(subject, question, claim)) or _reported_before(inquiry, question, subject)
+        yield from ((base, features | unread) for base, features in bases)
+
+
+def _reported_before(inquiry: Inquiry, question: Question, subject: Subject) -> list[Base]:
+    """The subject's own words are asked again for the earlier period, which last quarter's paper may give."""
+    cell, claim = subject.cell, subject.claim
+    named = [token.period for token in question.against if token.kind is Kind.PERIOD][:1]
+    if subject.strength < 0.5 or not cell.reading.key.intervals or (cell.expression and cell.expression.selection):
+        return []
+    datings = tuple(Dating(Origin.OWN, (one,)) for one in named or (Period(previous=True), Period(years_back=1)))
+    now, found = cell.reading.key.intervals[0], []
+    for ranked in inquiry.search(replace(claim, statement=replace(claim.statement, datings=datings))).ranking.ranked[:1]:
+        base, then = ranked.evidence, ranked.evidence.reading.key.intervals[:1]
+        is_as_long = then and (then[0].months == now.months or subject.cells.is_flow(cell) is not True)
+        if is_as_long and then[0].last < now.last and leaves_no_doubt(ranked) and base.table_id != cell.table_id:
+            found.append((base, {"base is searched": ranked.probability, "base is named": bool(named), "bases": 1}))
+    return found
 
 
 def _remainders(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Result]:
     for plan, features in plans_for(subject, question.against):
         if abs(plan.reading.value) > abs(subject.cell.reading.value):
             yield calculate(Operation.DIFFERENCE, [plan, subject.cell]), features
+    for other, features in partners.mentioned(subject):
+        if abs(other.reading.value) > abs(subject.cell.reading.value):
+            yield calculate(Operation.DIFFERENCE, [other, subject.cell]), features
 
 
 def _shares(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Result]:
@@ -96,8 +122,21 @@ def _shares(inquiry: Inquiry, question: Question, subject: Subject, partners: Pa
     if cell.reading.unit == PERCENT or (cell.expression and cell.expression.selection):
         return
     wholes = list(plans_for(subject, question.against)) if any(map(is_plan, question.against)) else []
-    for whole, features in wholes or partners.of(subject, is_larger):
+    for whole, features in wholes or [*partners.of(subject, is_larger), *_longer_periods(inquiry, question, subject)]:
         yield calculate(Operation.SHARE, [cell, whole]), features
+
+
+def _longer_periods(inquiry: Inquiry, question: Question, subject: Subject) -> Iterator[Base]:
+    """August's part "of the quarter's bill"."""
+    cell, key = subject.cell, subject.cell.reading.key
+    named = tuple(token.period for token in question.against if token.kind is Kind.PERIOD)
+    spans = locate((*inquiry.claim.setting.periods[:1], *named[:1]), key.calendar) if key.intervals else ()
+    for span in (aligned(one, key.intervals[0]) for one in spans):
+        is_around = span.first <= key.intervals[0].first <= key.intervals[0].last <= span.last
+        if is_around and span.months > key.intervals[0].months and (whole := subject.cells.at(cell, span)):
+            around = inquiry.phrase(question.against).is_in([*labels_of(cell), *cell.reading.captions])
+            yield whole, {"is of a longer period": 1 + bool(named), "phrase is in its table": around}
+            return
 
 
 def _rates(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Result]:
@@ -135,7 +174,7 @@ def _complements(inquiry: Inquiry) -> Iterator[Hypothesis]:
         if is_opposite and 0 <= ranked.evidence.reading.value <= 100 and not ranked.evidence.reading.key.is_change:
             if result := calculate(Operation.COMPLEMENT, [ranked.evidence]):
                 features = ranking_features(ranked, ranking) | {"is a complement": 1, "says rest": says_rest}
-                yield Hypothesis(result, features)
+                yield Hypothesis(result, features, may_overrule=False)
 
 
 def _is_on_another_basis(inquiry: Inquiry, cell: Evidence) -> bool:

@@ -13,10 +13,14 @@ from truenib.index.language.words import term_spans, terms_of
 from truenib.index.verify.arithmetic.question import cue_words
 from truenib.index.verify.arithmetic.records import Records, Value, column_name
 from truenib.index.verify.arithmetic.selection import Filter
+from truenib.index.verify.similarity import WordVector
 
 _EXCEPTING = re.compile(rf"\b(?:{'|'.join(cue_words('excepting'))}|other than|apart from)[- ](?:(?:the|in|of|from|our|by) )*$")
 _NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){1,2}\b")
 _CODE = re.compile(r"\b[A-Z]{2,4}\b")
+_SPELLED = {"f": "women", "m": "men"}
+_FEW, _ALIKE = 12, 0.55
+_OUTCOMES = cue_words("voided") | {"won"}
 _YES = ("yes", "y", "true")
 _UNTELLING = frozenset(terms_of(" ".join(cue_words("counting"))))
 
@@ -61,20 +65,45 @@ def _candidates(records: Records, text: str) -> Iterator[Mention]:
             is_a_code = name.isupper() and len(name) < 4 and text[start:end] != name
             is_plain = len(words) == 1 and (term in records.nouns or (term in _UNTELLING - {"new"} and text[start].islower()))
             if tuple(terms[place : place + len(words)]) == words and not (is_a_code or is_plain or term in _YES):
-                yield Mention(start, spans[place + len(words) - 1][2], value)
+                stop = spans[place + len(words) - 1][2]
+                if words[1:] or _is_a_form_of(text[start:stop], name):
+                    yield Mention(start, stop, value)
         if len(entries) == 1 and text[start].isupper() and len(words := entries[0][0]) > 1:  # "Travis", for its full name
             shared = next((n for n, word in enumerate(words) if terms[place + n : place + n + 1] != [word]), len(words))
             is_cut_short = not text[spans[place + shared - 1][2] :].lstrip()[:1].isupper()
-            if is_cut_short and len(entries[0][1][0].values) > 6:
+            if is_cut_short and (len(entries[0][1][0].values) > 6 or "," in entries[0][1][0].values[entries[0][1][1]]):
                 yield Mention(start, spans[place + shared - 1][2], entries[0][1])
-        for other in synonyms_of(term) - {term} - records.nouns if term not in _UNTELLING | records.nouns else ():
-            yield from (Mention(start, end, value, False) for words, value in records.values.get(other, []) if not words[1:])
     yield from _abbreviated(records, text)
+    for column in (one for one in records.labels if len(one.values) <= _FEW):  # "won", for "Closed Won"
+        for code, value in enumerate(column.values):
+            if (last := value.lower().rpartition(" ")[2]) in _OUTCOMES and " " in value:
+                yield from (Mention(*found.span(), (column, code)) for found in re.finditer(rf"\b{last}\b", text, re.I))
     for column in records.labels:  # "Gift Aid" over a column of "Yes" and "No"
         yes = [code for code, value in enumerate(column.values[:3]) if value.lower() in _YES]
         named = [span for span in spans if span[0] in terms_of(column_name(column))]
         if yes and len(column.values) < 3 and named and len(named) >= len(terms_of(column_name(column))):
             yield Mention(named[0][1], named[-1][2], (column, yes[0]))
+
+
+def resembling(records: Records, text: str, start: int, end: int, vector_of: WordVector) -> list[Mention]:
+    """The value that is most like some words in meaning. A name resembles nothing, for "Leeds" is not "York"."""
+    words = text[start:end]
+    if start and words[0].isupper():
+        return []
+    others = (other for term in terms_of(words)[:1] for other in sorted(synonyms_of(term) - records.nouns))
+    if synonyms := [value for other in others for terms, value in records.values.get(other, []) if not terms[1:]]:
+        return [Mention(start, end, synonyms[0], is_literal=False)] * (len(synonyms) == 1 and " " not in words)
+    values = [(column, code) for column in records.labels if len(column.values) <= _FEW for code in range(len(column.values))]
+    vector = vector_of(words.lower())
+    cosines = [float(vector @ vector_of(_SPELLED.get(name := column.values[code].lower(), name))) for column, code in values]
+    best = sorted(range(len(values)), key=lambda nth: -cosines[nth])[:1]
+    return [Mention(start, end, values[nth], is_literal=False) for nth in best if cosines[nth] > _ALIKE]
+
+
+def _is_a_form_of(word: str, value: str) -> bool:
+    """ "Hotels" is, of "Hotel". "Managers" only has the stem of "Management"."""
+    shorter, longer = sorted((word.lower(), value.lower()), key=len)
+    return longer.startswith(shorter.rstrip("ey")) and len(longer) - len(shorter) < 4
 
 
 def _abbreviated(records: Records, text: str) -> Iterator[Mention]:

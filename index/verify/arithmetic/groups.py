@@ -7,8 +7,10 @@ from collections.abc import Iterator
 
 from truenib.index.language.figure import PERCENT
 from truenib.index.language.role import Role
+from truenib.index.language.tokens import word_class
 from truenib.index.language.words import term_spans, terms_of
 from truenib.index.verify.arithmetic.expression import calculate
+from truenib.index.verify.arithmetic.grid import adds_up
 from truenib.index.verify.arithmetic.inquiry import Inquiry, own_labels
 from truenib.index.verify.arithmetic.question import cue_words
 from truenib.index.verify.arithmetic.totals import sum_of
@@ -45,11 +47,29 @@ def named_sums(inquiry: Inquiry) -> Iterator[Hypothesis]:
                     yield Hypothesis(total, features)
 
 
+def sums_of_sheets(inquiry: Inquiry) -> Iterator[Hypothesis]:
+    """A workbook with a like sheet for each site, and none for them all."""
+    statement, ranking = inquiry.claim.statement, inquiry.own.ranking
+    is_cued = bool(statement.own_words & (_TOGETHER | word_class("totals")))
+    for ranked in ranking.ranked[: statement.role is not Role.CHANGE and statement.figure.unit != PERCENT]:
+        members = inquiry.own.cells.on_other_sheets(ranked.evidence)
+        is_printed = any(adds_up([one for one in members if one is not total], total) for total in members)
+        first = ranked.evidence.reading
+        if len(members) > 1 and not is_printed and (total := sum_of(members, first.rows, first.columns)):
+            captions = [{*one.reading.captions} for one in members]
+            own = [caption for some in captions for caption in some - set.intersection(*captions)]
+            chance = sum(one.probability for one in ranking.ranked if one.evidence.series[2:] == ranked.evidence.series[2:])
+            features = {"is a sum of sheets": len(members), "says together": is_cued, "probability": chance}
+            features["names a sheet"] = inquiry.phrase(statement.tokens).has(own)
+            yield Hypothesis(total, ranking_features(ranked, ranking) | features, may_overrule=is_cued)
+
+
 def _clause_of(claim: Claim) -> str:
     """From the figure before, so that the commas of a list do not cut it short."""
     statement = claim.statement
-    start = statement.previous.end if statement.previous else 0
-    return claim.sentence[start : statement.tokens[statement.own.stop - 1].end].lstrip(" ,")
+    before = [one.statement for one in claim.neighbours if one.statement.figure.start < statement.figure.start]
+    start = statement.tokens[min(before[-1].own.stop, statement.own.start)].start if before else 0
+    return claim.sentence[start : statement.tokens[statement.own.stop - 1].end].lstrip(" ,").removeprefix("and ")
 
 
 def _named_with(cell: Evidence, text: str, inquiry: Inquiry, must_join: bool) -> Iterator[list[Evidence]]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from truenib.index.language.blanks import find_figures_and_blanks
 from truenib.index.language.figure import is_currency
+from truenib.index.language.role import Role
 from truenib.index.language.statement import read_draft_statements
 from truenib.index.language.words import terms_of
 from truenib.index.verify.agreement import bears_out
@@ -15,10 +17,10 @@ from truenib.index.verify.arithmetic.grid import names_a_total
 from truenib.index.verify.arithmetic.inquiry import Inquiry, Phrase, labels_of, own_labels
 from truenib.index.verify.arithmetic.question import Ask, Question
 from truenib.index.verify.arithmetic.subjects import Subject, tied_to
+from truenib.index.verify.claim import claims_before
 from truenib.index.verify.doubts import INCOME
 from truenib.index.verify.evidence import Evidence
 from truenib.index.verify.hypothesis import Features
-from dataclasses import replace
 
 _MOST = 3
 _CLEAR = 0.75
@@ -58,6 +60,9 @@ class Partners:
             chances = {other.reading.value: chance for other, chance in elsewhere}
             found += [(o, self._features(o, subject)) for o, _ in elsewhere if o.reading.value not in {n.reading.value for n in near}]
             found = [(o, f | {"partner's probability": chances[o.reading.value]} if o.reading.value in known else f) for o, f in found]
+        values = {other.reading.value for other, _ in found}
+        if self._question.ask is not Ask.CHANGE:
+            found += (pair for pair in self.mentioned(subject) if fits(pair[0]) and pair[0].reading.value not in values)
         scored = sorted(((_score(features, self._question.ask), nth) for nth, (_, features) in enumerate(found)), reverse=True)
         smallest = min((abs(o.reading.value) for o, f in found if f["partner contains it"]), default=0)
         return [
@@ -69,6 +74,18 @@ class Partners:
             )
             for score, nth in scored[:_MOST]
             if score > 0.25
+        ]
+
+    def mentioned(self, subject: Subject) -> list[Base]:
+        """What the figures before it are tied to: the 17 vans of "with 17 vans, that is 699 each"."""
+        inquiry, cell = self._inquiry, subject.cell
+        before = [one for one in inquiry.claim.neighbours if one.statement.figure.start < inquiry.claim.statement.figure.start]
+        claims = [*claims_before(inquiry.claim, inquiry.companies), *before][-3:] if subject.strength > 0.3 else []
+        tied = (one for claim in claims if claim.statement.role is Role.LEVEL for one in tied_to(inquiry, claim)[:1])
+        return [
+            (one.cell, self._features(one.cell, subject) | {"partner's probability": one.strength})
+            for one in tied
+            if one.features.get("digits agree", 0) > 0 and one.cell.reading.value != cell.reading.value
         ]
 
     def _is_a_corner(self, other: Evidence, subject: Subject) -> bool:

@@ -64,7 +64,7 @@ def _weeks_of(series: Sequence[Evidence], interval: Interval) -> list[Evidence]:
     """All the weeks that are dated within it, if none is missing."""
     weeks = [cell for cell in series if interval.first <= cell.reading.key.intervals[0].last <= interval.last]
     dates = sorted(cell.reading.key.intervals[0][1:3] for cell in weeks)
-    if len(dates) < 4 * interval.months or not all(0 < day <= 31 for _, day in dates):
+    if len(dates) < max(4 * interval.months, 1) or not all(0 < day <= 31 for _, day in dates):
         return []
     gaps = (30.5 * (later[0] - earlier[0]) + later[1] - earlier[1] for earlier, later in pairwise(dates))
     return weeks if dates[0][1] <= 7 and dates[-1][1] >= 24 and all(6 <= gap <= 10 for gap in gaps) else []

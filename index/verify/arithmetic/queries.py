@@ -3,297 +3,167 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice, pairwise, product
 
-from truenib.index.facts.export import Labels, Numbers
-from truenib.index.facts.key import Key
-from truenib.index.language.attribution import Origin
-from truenib.index.language.figure import PERCENT, POINTS, TIMES, is_currency
-from truenib.index.language.intervals import Interval, aligned
+from truenib.index.language.currencies import CURRENCIES
+from truenib.index.language.figure import PERCENT, POINTS, TIMES, Figure, is_currency
 from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
-from truenib.index.language.synonyms import synonyms_of
-from truenib.index.language.tokens import Kind, Token, word_class
+from truenib.index.language.tokens import word_class
 from truenib.index.language.words import terms_of
-from truenib.index.verify.arithmetic.additivity import names_a_rate
 from truenib.index.verify.arithmetic.expression import calculate
 from truenib.index.verify.arithmetic.filters import Mention, filters_of, mentions_of
-from truenib.index.verify.arithmetic.question import Ask, cue_words, questions_in
-from truenib.index.verify.arithmetic.records import Records, Timeline, column_name
+from truenib.index.verify.arithmetic.question import Ask, questions_in
+from truenib.index.verify.arithmetic.records import Records, column_name
+from truenib.index.verify.arithmetic.row_measures import measures_of
+from truenib.index.verify.arithmetic.row_periods import spans_of
+from truenib.index.verify.arithmetic.row_words import COUNTING, MONEY, VOIDED, RowWords, meets
 from truenib.index.verify.arithmetic.selection import Filter, Selection, Threshold
 from truenib.index.verify.claim import Claim
-from truenib.index.verify.doubts import COSTS, INCOME, WHOLES, own_names, terms_in
+from truenib.index.verify.doubts import COSTS, INCOME
 from truenib.index.verify.evidence import Evidence, Operation
 from truenib.index.verify.hypothesis import Hypothesis
+from truenib.index.verify.similarity import WordVector
 from truenib.index.verify.timing import Periods
 
-SURE, POSSIBLE = 0.99, 0.48
-_COUNTING, _VOIDED, _PRONOUNS, _EXCEPTING = map(cue_words, ("counting", "voided", "pronouns", "excepting"))
-_SUPERLATIVES = cue_words("largest") | cue_words("smallest")
-_AVERAGES, _TOTALS, _EVENTS = word_class("averages"), word_class("totals"), terms_in("events")
-_MONEY = INCOME | COSTS | frozenset(terms_of("value worth amount dollars pounds euros money"))
-_SHORT = 40  # rows; a shorter list may be only the top of a longer one
+SURE, POSSIBLE, _CONCEIVABLE = 0.99, 0.48, 0.2
+_OVERALL = (word_class("totals") | {"company-wide", "company", "across"}) - {"total", "together"}
+_STATUS = re.compile(r"status|stage|outcome|result")
+_SHORT = 40  # rows
+_MOST_READINGS = 16
 
 Filters = tuple[Filter | Threshold, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class _Measure:
-    operation: Operation
-    column: Numbers | None = None
-    distinct: Labels | None = None
-
-
-def aggregates(claim: Claim, records: Records, periods: Periods) -> Iterator[Hypothesis]:
+def aggregates(claim: Claim, records: Records, periods: Periods, vector_of: WordVector) -> Iterator[Hypothesis]:
+    """A sentence that can be read in several ways gives several, none of them sure."""
     statement = claim.statement
-    is_a_level = statement.role is not Role.CHANGE and statement.figure.unit not in (POINTS, TIMES)
-    if is_a_level and statement.scenario is Scenario.ACTUAL and not (statement.adjusted or statement.per_share):
-        yield from _Query(claim, records).hypotheses(periods)
-
-
-class _Query:
-    def __init__(self, claim: Claim, records: Records) -> None:
-        self._claim, self._records, statement = claim, records, claim.statement
-        self._figure = statement.figure
-        self._limit = _limit_after(claim)
-        self._tokens = _own_tokens(claim)
-        self._words = {token.word for token in self._tokens}
-        own = self._tokens[0].start, self._tokens[-1].end
-        every = [one for one in mentions_of(records, claim.sentence)]
-        self._mentions = [one for one in every if own[0] <= one.start < own[1]]
-        self._earlier = [one for one in every if one.start < own[0]]
-        free = [t for t in self._tokens if not any(one.start <= t.start < one.end for one in self._mentions)]
-        self._nouns = [token for token in free if token.terms]
-        has_no_subject = statement.previous and not self._mentions and all(t.word in _COUNTING for t in self._nouns)
-        self._leans = statement.continues or bool(has_no_subject or self._words & _PRONOUNS)
-        self._is_named_only = False  # by one of its values, which another table may have too
-
-    def hypotheses(self, periods: Periods) -> Iterator[Hypothesis]:
-        if not (self._nouns or self._mentions or self._leans) or _is_a_limit(self._claim):
+    if statement.role is Role.CHANGE or statement.figure.unit in (POINTS, TIMES) or claim.is_open or _is_a_limit(claim):
+        return
+    if statement.scenario is not Scenario.ACTUAL or statement.adjusted or statement.per_share:
+        return
+    if records.size <= _SHORT and not (records.key_column or records.is_daily):
+        return  # it may be a summary or the top of a longer list, and its cells and totals are readings anyway
+    words = RowWords(claim, records, vector_of)
+    if not _may_be_about(words, records) or not (measures := measures_of(words, records)) or words.guesses is None:
+        return
+    if words.leans and statement.previous and not words.mentions:  # it goes on about rows that could not be chosen
+        before = [one for one in claim.neighbours if one.statement.figure.start < statement.figure.start]
+        if RowWords(before[-1], records, vector_of).narrowing:
             return
-        if not (measures := self._measures()) or (certainty := self._certainty()) is None:
-            return
-        filters, spans = self._filters(), list(self._spans(periods))
-        is_sole = len(measures) == len(filters) == 1 or (len(filters) == 1 and self._claim.is_open and not measures[0].column)
-        for (nth, measure), chosen, (timeline, interval, is_first) in product(enumerate(measures), filters, spans):
-            selection = Selection(self._records, chosen, measure.column, measure.distinct, timeline, interval)
-            is_whole = not (measure.column and measure.column.unread) and (not timeline or timeline.is_complete)
-            is_long = self._records.size > _SHORT or self._records.key_column is not None or interval is not None
-            chance = certainty if is_sole and not nth and is_first and is_whole and is_long else POSSIBLE
-            is_one_row = measure.column and self._records.size <= _SHORT and selection.mask().sum() == 1
-            if not is_one_row and (result := self._result(selection, measure.operation)):
-                features = {"probability": chance, "is exact": 1, "is named only": self._is_named_only}
-                yield Hypothesis(result, features, may_overrule=chance == SURE)
-
-    def _result(self, selection: Selection, operation: Operation) -> Evidence | None:
-        part = selection.aggregate(operation)
-        if self._figure.unit != PERCENT or part is None:
-            return part
-        # "Of web orders, 40% came from the North": what the phrase for the whole names is in both.
-        whole = next((one.against for one in questions_in(self._claim) if one.ask is Ask.SHARE), ())
-        in_part = {one.value[0] for one in self._mentions if not any(one.start <= t.start < one.end for t in whole)}
-        if len(in_part) < len({one.value[0] for one in self._mentions}) and not in_part:  # "40% of orders in the North"
-            in_part = {self._mentions[-1].value[0]}
-        kept = tuple(one for one in selection.filters if one.column not in in_part and not isinstance(one, Threshold))
-        total = replace(selection, filters=kept).aggregate(operation) if kept != selection.filters else None
-        return total and calculate(Operation.SHARE, [part, total])
-
-    def _measures(self) -> list[_Measure]:
-        """What is counted or added up, the likeliest first."""
-        records, figure = self._records, self._figure
-        terms = {term for token in self._nouns for term in token.terms}
-        key = records.key_column if records.key_column and len(records.key_column.values) < records.size else None
-        is_averaged = bool(self._words & _AVERAGES) or self._is_per_row()
-        numbers = [one for one in records.numbers if one.unit not in (PERCENT, POINTS)]
-        numbers = [one for one in numbers if is_averaged or not names_a_rate(column_name(one))]
-        money = [one for one in numbers if is_currency(one.unit) or _is_money(one)]
-        if figure.is_money:
-            columns = _best_named(money, terms) or money
-        elif figure.unit == PERCENT or self._claim.is_open:
-            columns = _best_named(numbers, terms - records.nouns) or (money if terms & _MONEY else [])
-        else:
-            columns = _best_named([one for one in numbers if one not in money], terms)
-        if is_averaged:
-            is_each = [names_a_rate(column_name(one)) for one in columns]
-            averages = [_Measure(Operation.AVERAGE, one, None if rate else key) for one, rate in zip(columns, is_each, strict=True)]
-            return averages * (figure.unit != PERCENT)
-        sums = [_Measure(Operation.SUM, one) for one in columns]
-        if sums or figure.is_money:
-            return sums
-        if figure.unit == PERCENT or self._claim.is_open:
-            sums = [_Measure(Operation.SUM, one) for one in money[:1]]
-            is_counted = self._counts_rows(figure.unit == PERCENT and not self._claim.is_open) or records.is_snapshot
-            return [_Measure(Operation.COUNT, distinct=key), *sums * (self._claim.is_open or not is_counted)]
-        if self._counts_rows(False) or not (counted := self._counted()):
-            return [_Measure(Operation.COUNT, distinct=key)] * (self._counts_rows(False) or self._leans)
-        return [_Measure(Operation.COUNT, distinct=one) for one in records.labels if _is_called(one, counted)]
-
-    def _counted(self) -> set[str]:
-        """The terms of the nouns straight after the figure, or else of all its nouns."""
-        after = [token for token in self._tokens if token.start > self._figure.start][:4]
-        ends = next((n for n, t in enumerate(after) if n and not t.terms and t.word not in ("our", "the")), len(after))
-        nouns = [token for token in after[:ends] if token in self._nouns and token.word not in _COUNTING]
-        return {term for token in nouns or self._nouns if token.word not in _COUNTING for term in token.terms}
-
-    def _counts_rows(self, is_a_share: bool) -> bool:
-        whole = {term for q in questions_in(self._claim) for token in q.against for term in token.terms} if is_a_share else None
-        counted = self._counted() if whole is None else whole
-        is_a_column = any(_is_called(one, counted) for one in self._records.labels if one is not self._records.key_column)
-        return bool(counted & self._records.nouns) or (not is_a_column and _meets(counted, self._records.nouns))
-
-    def _is_per_row(self) -> bool:
-        rates = (one for one in questions_in(self._claim) if one.ask is Ask.RATE and one.against)
-        return any(not one.against[1:] or _meets(set(one.against[1].terms), self._records.nouns) for one in rates)
-
-    def _certainty(self) -> float | None:
-        """None where a word narrows the claim in a way that no column records, or nothing ties it to this export."""
-        records, claim = self._records, self._claim
-        columns = {term for one in records.export.columns for term in terms_of(column_name(one))}
-        known = records.nouns | columns | own_names(claim) | WHOLES | set(terms_of(records.name))
-        per = next((one.against[1:] for one in questions_in(claim) if one.ask is Ask.RATE), ())
-        if per and not _meets({term for token in per for term in token.terms}, records.nouns | columns):
-            return None  # "a month", "a head"
-        lacking = [t for t in self._nouns if t.word not in _COUNTING | _AVERAGES | _EXCEPTING and not _meets({*t.terms}, known)]
-        lacking = [token for token in lacking if not self._describes_a_value(token)]
-        is_income = bool(lacking) and all(INCOME.intersection(token.terms) for token in lacking)
-        said = {term for token in self._nouns if token.word not in _COUNTING for term in token.terms}
-        if self._leans and not self._mentions:
-            said |= {term for term, near in claim.statement.closeness.items() if near > 0.5}
-        around = set(terms_of(" ".join([claim.sentence, *claim.setting.previous[:1]])))
-        is_about_it = _meets(said, records.nouns | {t for one in records.numbers for t in terms_of(column_name(one))})
-        is_named = self._mentions and (self._figure.is_money or claim.is_open or _meets(around, records.nouns))
-        if not (is_about_it or is_named) or claim.statement.negated != bool(self._negated()) or claim.stranger - known - self._named:
-            return None
-        self._is_named_only = not is_about_it
-        for modifier, head in pairwise(self._nouns):  # "the order book" is not the orders
-            is_compound = head.start - modifier.end == 1 and records.nouns.intersection(modifier.terms)
-            if is_compound and head.word not in _COUNTING | _AVERAGES and not (columns | _MONEY).intersection(head.terms):
-                return None
-        if lacking:
-            is_a_verb = all(_may_be_a_verb(token, claim, self._tokens) for token in lacking)
-            return POSSIBLE if is_income or (is_a_verb and len(lacking) < 3) else None
-        is_sales = said & INCOME and not (INCOME | {"invoic"}) & (records.nouns | columns)  # orders are not yet revenue
-        is_a_cost = self._words & {"cost", "costs", "spent", "paid"} and not _meets(set(COSTS), records.nouns | columns)
-        is_new = "new" in {token.word for token in self._nouns} and not _meets({"order"}, records.nouns)
-        return POSSIBLE if is_sales or is_a_cost or is_new or not all(one.is_literal for one in self._mentions) else SURE
-
-    @property
-    def _named(self) -> set[str]:
-        return {term for one in (*self._mentions, *self._earlier) for term in terms_of(one.value[0].values[one.value[1]])}
-
-    def _negated(self) -> list[Filter]:
-        own = filters_of(self._mentions, self._claim.sentence)
-        return [one for one in own if one.is_negated and "not" in self._words]
-
-    def _describes_a_value(self, token: Token) -> bool:
-        """ "Our largest customer, Travis," picks no rows. "The largest order" does."""
-        following = [term for one in self._tokens if token.start < one.start < token.end + 12 for term in one.terms]
-        return token.word in _SUPERLATIVES and any(_is_called(one.value[0], set(following)) for one in self._mentions)
-
-    def _filters(self) -> list[Filters]:
-        """Each set of rows that may be meant."""
-        claim, records = self._claim, self._records
-        places = [[one for one in self._mentions if one.start == start] for start in {one.start for one in self._mentions}]
-        variants: list[Filters] = [filters_of(sorted(named, key=lambda one: one.start), claim.sentence) for named in product(*places)][:4]
-        is_overall = bool(self._words & _TOTALS - {"total", "together"} or self._words & {"company-wide", "company", "across"})
-        heading = claim.setting.headings[-1][1] if claim.setting.headings else ""
-        previous = "".join(claim.setting.previous[: bool(self._words & _PRONOUNS and not claim.statement.previous)])
-        outer: list[tuple[Sequence[Mention], str, bool]] = [
-            (self._earlier, claim.sentence, self._leans),
-            (mentions_of(records, previous), previous, False),
-            *((mentions_of(records, text), text, False) for text in (heading, claim.setting.title)),
-        ]
-        for mentions, text, is_certain in outer if not is_overall else ():
-            taken = {one.column for one in variants[0]}
-            if more := tuple(one for one in filters_of([m for m in mentions if m.is_literal], text) if one.column not in taken):
-                variants = [*(own + more for own in variants), *(() if is_certain else variants)]
-        if self._limit:
-            limited = [one for one in records.numbers if is_currency(one.unit) == self._limit.is_money]
-            variants = [(*own, Threshold(column, self._limit)) for own in variants for column in limited]
-        for column in (one for one in records.labels if len(one.values) < 20):
-            codes = frozenset(code for code, value in enumerate(column.values) if value.lower() in _VOIDED)
-            if codes and variants and all(one.column is not column for one in variants[0]):
-                variants += [(*own, Filter(column, codes, is_negated=True)) for own in variants]
-        return variants[:6]
-
-    def _spans(self, periods: Periods) -> Iterator[tuple[Timeline | None, Interval | None, bool]]:
-        """Each period that may be meant, and whether it is the likeliest."""
-        records = self._records
-        asked = periods.intervals(Key((Interval(0, 0),), calendar=records.calendar))[:3]
-        terms = {term for token in self._nouns for term in token.terms} - records.nouns
-        named = [one for one in records.timelines if _meets(terms, set(terms_of(column_name(one.column))) - {"date"})]
-        timelines = named or ([] if records.is_snapshot else records.timelines)
-        is_own = bool(asked) and asked[0][0] <= Origin.IMPLIED
-        if not timelines:
-            issued = records.issued
-            is_then = not asked or not issued or any(_is_of(issued, one, records.is_snapshot) for _, one in asked[: 1 if is_own else 3])
-            if is_then and (issued or not is_own or asked[0][1].point):
-                yield None, None, bool(issued or not asked or records.is_snapshot)
-            return
-        timeline, is_sole = timelines[0], len(timelines) == 1 or not records.is_snapshot
-        for nth, (origin, interval) in enumerate(asked):
-            interval = aligned(interval, timeline.span) if timeline.span.months <= 12 else interval
-            is_listed = records.is_snapshot and interval.first <= timeline.span.last and not interval.day
-            if not interval.point and (timeline.covers(interval) or is_listed) and (origin <= Origin.IMPLIED) == is_own:
-                yield timeline, interval, is_sole and not any(timeline.covers(one) for _, one in asked[:nth])
-        if not is_own and not (asked and asked[-1][1].has_year and abs(asked[-1][1].last - timeline.span.last) > 1):
-            yield timeline, None, not asked
+    filters, spans = _filters(words, records), list(spans_of(records, periods, words.terms))
+    is_sure = len(measures) == len(filters) == 1 and filters[0][1] and _is_plain(words, records)
+    is_tied = len({one.operation for one in measures}) == 1  # columns that the words name equally well
+    features = {"is exact": 1.0, "is named only": not _names_its_rows_or_a_column(words, records)}
+    for measure, (chosen, is_preferred), span in islice(product(measures, filters, spans), _MOST_READINGS):
+        selection = Selection(records, chosen, measure.column, measure.distinct, span.timeline, span.interval)
+        is_whole = not (measure.column and measure.column.unread) and (not span.timeline or span.timeline.is_complete)
+        chance = SURE if is_sure and span.is_likeliest and is_whole else POSSIBLE
+        chance = chance if is_preferred and (is_tied or measure is measures[0]) else _CONCEIVABLE
+        is_one_cell = measure.column and records.size <= _SHORT and selection.mask().sum() == 1
+        if not is_one_cell and (result := _result(words, selection, measure.operation)):
+            yield Hypothesis(result, {**features, "probability": chance}, may_overrule=chance == SURE)
 
 
-def _own_tokens(claim: Claim) -> list[Token]:
-    """From the end of the clause of the figure before, to the end of its own."""
-    statement = claim.statement
-    before = [one.statement.own.stop for one in claim.neighbours if one.statement.figure.start < statement.figure.start]
-    start = min(max(before, default=0), statement.own.start)
-    tokens = list(statement.tokens[start : statement.own.stop])
-    joints = [n for n, t in enumerate(tokens[: statement.own.start - start]) if t.word in (";", "but", "while", "whereas")]
-    return tokens[joints[-1] + 1 if joints else 0 :]
+def _names_its_rows_or_a_column(words: RowWords, records: Records) -> bool:
+    said = {term for token in words.nouns if token.word not in COUNTING for term in token.terms}
+    if words.leans and not words.mentions:
+        said |= {term for term, near in words.claim.statement.closeness.items() if near > 0.5}
+    return meets(said, records.nouns | {term for one in records.numbers for term in terms_of(column_name(one))})
 
 
-def _limit_after(claim: Claim):  # type: ignore[no-untyped-def]
+def _may_be_about(words: RowWords, records: Records) -> bool:
+    claim, columns = words.claim, {term for one in records.export.columns for term in terms_of(column_name(one))}
+    for modifier, head in pairwise(words.nouns):  # "the order book" is not the orders
+        is_compound = head.start - modifier.end == 1 and records.nouns.intersection(modifier.terms)
+        is_a_noun = head.start < claim.statement.figure.start and not head.word.endswith(("ed", "s"))
+        if is_compound and is_a_noun and head.word not in COUNTING | word_class("averages") and not (columns | MONEY) & {*head.terms}:
+            return False
+    negated = [one for one in filters_of(words.mentions, claim.sentence) if one.is_negated]
+    named = {term for one in (*words.mentions, *words.earlier) for term in terms_of(one.value[0].values[one.value[1]])}
+    is_anothers = bool(claim.stranger) and not claim.stranger & (named | columns | records.nouns) and claim.stranger & words.terms
+    return not is_anothers and (not claim.statement.negated or bool(negated))
+
+
+def _is_plain(words: RowWords, records: Records) -> bool:
+    """Every word is the export's own. Orders are not yet revenue, and what was sold is not what it cost."""
+    names = records.nouns | {term for one in records.numbers for term in terms_of(column_name(one))}
+    is_income = words.terms & INCOME and not (INCOME | {"invoic", "donat"}) & names
+    is_a_cost = (words.terms & COSTS or words.words & {"spent", "paid"}) and not meets(COSTS | {"claim", "salari"}, names)
+    is_other_money = words.terms & (MONEY - INCOME - COSTS) - names - {"valu", "worth", "amount"}
+    is_new = "new" in {token.word for token in words.nouns} and "new" not in records.name.lower()
+    is_tied = _names_its_rows_or_a_column(words, records) or (words.mentions and words.claim.statement.figure.is_money)
+    is_literal = not words.unknown and all(one.is_literal for one in words.mentions)
+    return bool(is_tied and is_literal) and not (is_income or is_a_cost or is_other_money or is_new)
+
+
+def _filters(words: RowWords, records: Records) -> list[tuple[Filters, bool]]:
+    """Each set of rows that may be meant, and whether the words favour it."""
+    claim, figure = words.claim, words.claim.statement.figure
+    starts = sorted({one.start for one in words.mentions})
+    places = [*([one for one in words.mentions if one.start == start] for start in starts), *(words.guesses or ())]
+    variants: list[Filters] = [filters_of(named, claim.sentence) for named in islice(product(*places), 4)]
+    wider: list[Filters] = []
+    for mentions, text, is_certain, is_likelier in _surroundings(words, records) if not words.words & _OVERALL else ():
+        taken = {one.column for one in variants[0]}
+        last = [one for one in mentions if one.is_literal and one.value[0] not in taken]
+        if more := filters_of(list({one.value[0]: one for one in last}.values()), text):
+            narrower = [own + more for own in variants]
+            wider += () if is_certain else variants if is_likelier else narrower
+            variants = narrower if is_certain or is_likelier else variants
+    if limit := _limit_after(claim):
+        limited = [one for one in records.numbers if is_currency(one.unit) == limit.is_money]
+        variants = [(*own, Threshold(column, limit)) for own in variants for column in limited]
+    for column in (one for one in records.labels if len(one.values) < 40):
+        is_a_status = len(column.values) < 12
+        is_free = all(one.column is not column for own in variants for one in own)
+        voided = frozenset(code for code, value in enumerate(column.values) if is_a_status and VOIDED & {*value.lower().split()})
+        own_currency = frozenset(code for code, value in enumerate(column.values) if figure.is_money and figure.is_in(CURRENCIES.get(value.upper(), "-")))
+        if is_free and voided:
+            counted = [(*own, Filter(column, voided, is_negated=True)) for own in variants]
+            is_rare = Filter(column, voided).mask().mean() < 0.2 and not words.unknown
+            wider, variants = (wider, variants + counted) if is_rare else (wider + variants, counted * (not words.unknown))
+        elif is_free and words.unknown and _STATUS.search(column_name(column)):  # "we completed" may name one
+            wider, variants = wider + variants, []
+        elif is_free and own_currency and len(column.values) > 1:  # the rows in its currency are not all the rows
+            variants += [(*own, Filter(column, own_currency)) for own in variants]
+    return [*((one, True) for one in variants[:6]), *((one, False) for one in wider[:2] if not limit)]
+
+
+def _surroundings(words: RowWords, records: Records) -> Iterator[tuple[list[Mention], str, bool, bool]]:
+    """Values named before the clause, and whether they certainly, or at least probably, carry over."""
+    claim, setting = words.claim, words.claim.setting
+    is_a_part = any(token.word in ("which", "them", "those", "these", "including", "that") for token in words.tokens)
+    yield words.earlier, claim.sentence, words.leans and (is_a_part or not words.mentions), words.leans
+    refers_back = words.refers_back and not words.earlier
+    for text in (*setting.previous[: bool(refers_back)], *(heading for _, heading in setting.headings[-1:]), setting.title):
+        mentions = mentions_of(records, text)
+        yield mentions, text, False, len(mentions) == 1 and text != setting.title
+
+
+def _result(words: RowWords, selection: Selection, operation: Operation) -> Evidence | None:
+    part = selection.aggregate(operation)
+    if words.claim.statement.figure.unit != PERCENT or part is None:
+        return part
+    # "Of web orders, 40% came from the North": what the phrase for the whole names is in both.
+    whole = next((one.against for one in questions_in(words.claim) if one.ask is Ask.SHARE), ())
+    in_whole = [one.value[0] for one in words.mentions if any(one.start <= token.start < one.end for token in whole)]
+    kept = tuple(one for one in selection.filters if one.column in in_whole or (isinstance(one, Filter) and one.is_negated and one.column not in {m.value[0] for m in words.mentions}))
+    if kept == selection.filters and in_whole:  # "40% of orders came from the North"
+        kept = tuple(one for one in kept if one.column is not in_whole[-1])
+    total = replace(selection, filters=kept).aggregate(operation) if kept != selection.filters else None
+    return total and calculate(Operation.SHARE, [part, total])
+
+
+def _limit_after(claim: Claim) -> Figure | None:
     """The £10,000 of "42 orders over £10,000"."""
-    statement = claim.statement
-    following = next((one for one in claim.neighbours if one.statement.figure.start > statement.figure.start), None)
+    following = next((one for one in claim.neighbours if one.statement.figure.start > claim.statement.figure.start), None)
     return following.statement.figure if following and _is_a_limit(following) else None
 
 
 def _is_a_limit(claim: Claim) -> bool:
     figure, previous = claim.statement.figure, claim.statement.previous
     between = claim.sentence[previous.end : figure.start] if previous else ","
-    return figure.bound in ("over", "under") and not figure.near and not re.search(r",| and | (?:worth|total\w+) .* in total", between)
-
-
-def _is_of(issued: Interval, asked: Interval, is_snapshot: bool) -> bool:
-    issued = aligned(issued, asked)
-    return issued.closes == asked.closes or issued.last == asked.last if is_snapshot else issued[:2] == asked[:2]
-
-
-def _may_be_a_verb(token: Token, claim: Claim, tokens: list[Token]) -> bool:
-    """It stands before the figure, and neither names anything nor modifies the noun after it."""
-    following = next((one for one in tokens if one.start > token.start), token)
-    is_a_name = token.start > claim.statement.tokens[0].start and claim.sentence[token.start].isupper()
-    is_before = token.start < claim.statement.figure.start and token is not tokens[0] and token.kind is not Kind.MEASURE
-    return is_before and not (is_a_name or following.terms or _EVENTS.intersection(token.terms) or token.word in _VOIDED)
-
-
-def _meets(terms: set[str], others: frozenset[str] | set[str]) -> bool:
-    return any(term in others or not synonyms_of(term).isdisjoint(others) for term in terms)
-
-
-def _is_called(column: Labels, terms: set[str]) -> bool:
-    own = terms_of(column_name(column))
-    return bool(own) and (own[0] in terms or own[-1] in terms) and len(column.values) > 1
-
-
-def _is_money(column: Numbers) -> bool:
-    return _meets(set(terms_of(column_name(column))), _MONEY | {"price", "salari", "total"})
-
-
-def _best_named(columns: list[Numbers], terms: set[str]) -> list[Numbers]:
-    """Those whose names have the most of these terms, or else of their synonyms."""
-    names = {one: set(terms_of(column_name(one))) for one in columns}
-    scores = {one: 2 * len(name & terms) + _meets(name - terms, terms) for one, name in names.items()}
-    best = max(scores.values(), default=0)
-    return [one for one in columns if scores[one] == best > 0]
+    return figure.bound in ("over", "under") and not figure.near and not re.search(r",| and ", between)

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from truenib.index.language.figure import PERCENT, POINTS, TIMES
 from truenib.index.language.lists import word_lists
-from truenib.index.language.role import AGAINST_PLAN, CHANGES, DIFFERENCES, DIRECTIONS, Role
+from truenib.index.language.role import AGAINST_PLAN, CHANGES, DIFFERENCES, DIRECTIONS, INTENDED, Role
 from truenib.index.language.scenario import scenario_named
 from truenib.index.language.statement import read_draft_statements
 from truenib.index.language.tokens import HEDGES, Kind, Token, word_class
@@ -21,7 +21,7 @@ def cue_words(name: str) -> frozenset[str]:
     return frozenset(word_lists("arithmetic")["words"][name].split())
 
 
-COMPARERS, GAINING, LOSING, INTENDED = map(cue_words, ("comparers", "gaining", "losing", "intended"))
+COMPARERS, GAINING, LOSING = map(cue_words, ("comparers", "gaining", "losing"))
 _REMAINDERS, _AVERAGES = cue_words("remainders"), word_class("averages")
 _CHANGING = word_class("changing") | word_class("bettered") | word_class("missed") | GAINING | LOSING
 ARITHMETIC_WORDS = _CHANGING | CHANGES | DIFFERENCES | AGAINST_PLAN | _REMAINDERS | _AVERAGES | INTENDED | COMPARERS
@@ -43,6 +43,7 @@ class Question:
     against: tuple[Token, ...]  # the phrase that names the second operand
     dropped: tuple[Token, ...]  # the words without which the sentence would give the first
     is_explicit: bool = True  # otherwise the figure may as well be printed somewhere
+    is_from_a_plan: bool = False
 
 
 def questions_in(claim: Claim) -> Iterator[Question]:
@@ -113,7 +114,8 @@ def _change(claim: Claim, left: Sequence[Token], right: Sequence[Token], rest: S
     cues += (token for token in (*left, *right) if token.word in ("over", "as") and token not in against)
     cues += takewhile(lambda token: token.word in HEDGES | {"by", "of", "a", "an"}, reversed(left))
     cues += (after for token, after in zip(left, left[1:], strict=False) if token.word in CHANGES and after.word == "in")
-    return Question(Ask.CHANGE, tuple(against), (*cues, *against))
+    is_a_miss = not against and any(token.word in ("over", "under", "ahead", "behind", "short") for token in right[-1:])
+    return Question(Ask.CHANGE, tuple(against), (*cues, *against), is_from_a_plan=is_a_miss or any(map(is_plan, against)))
 
 
 def _compared(tokens: Sequence[Token], reach: int) -> list[Token]:
@@ -127,7 +129,7 @@ def _compared(tokens: Sequence[Token], reach: int) -> list[Token]:
             token.word in ("than", "since")
             or (token.word == "as" and any(one.word == "as" for one in tokens[max(0, place - 4) : place]))
             or (token.word in COMPARERS and (leads_to_a_plan or leads_to_a_period))
-            or (token.word == "on" and place and tokens[place - 1].word in DIFFERENCES)
+            or (token.word == "on" and (tokens[place - 1].word in DIFFERENCES if place else "last" in {t.word for t in following}))
             or (token.word in DIFFERENCES | _CHANGING and leads_to_a_plan and tokens[place + 1].word != "than")
             or (is_a_side and following and following[0].word != "by")
         ):
@@ -166,7 +168,7 @@ def _share(claim: Claim, left: Sequence[Token], right: Sequence[Token]) -> Quest
     if right and right[0].word == "of":
         ends = (Kind.VERB, Kind.PERIOD, *DIRECTIONS)
         opening = list(takewhile(lambda token: token.kind is Kind.PERIOD or token.word in _DETERMINERS, right[1:]))
-        whole = [right[0], *takewhile(lambda token: token.kind not in ends, right[1 + len(opening) :])]
+        whole = [*right[: 1 + len(opening)], *takewhile(lambda token: token.kind not in ends, right[1 + len(opening) :])]
         whole = whole[: -1 if whole[-1].word in ("in", "for") else None]
         whole = list(takewhile(lambda t: not (t.word == "the" and t is whole[-1]), whole))
     for place, token in enumerate(left[:-1] if not whole else ()):

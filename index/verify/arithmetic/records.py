@@ -14,12 +14,13 @@ from truenib.index.facts.export import Column, Days, Export, Labels, Numbers
 from truenib.index.facts.kinds import kind_of
 from truenib.index.language.intervals import Calendar, Interval, locate
 from truenib.index.language.periods import is_period, period_of
-from truenib.index.language.words import WORD, terms_of
+from truenib.index.language.words import COMPOUND, WORD, terms_of
 from truenib.index.store.records import StoredDocument
 from truenib.index.verify.arithmetic.question import cue_words
 
 _OF_FILES, _IDENTIFYING = (frozenset(terms_of(" ".join(cue_words(name)))) for name in ("of_files", "identifying"))
 _MOST_VALUES = 50_000  # in a column whose values are looked for by their words
+_ABBREVIATIONS = {"inv": "invoice", "txn": "transaction", "emp": "employee", "opp": "opportunity", "appt": "appointment"}
 _EPOCH = 12 * 1970
 
 Value = tuple[Labels, int]  # a column, and the code of one of its values
@@ -75,7 +76,7 @@ class Records:
     def key_column(self) -> Labels | None:
         """ "Order no.", which repeats where an order has several lines."""
         for column in self.labels[:3]:
-            is_named = not _IDENTIFYING.isdisjoint(terms_of(column_name(column))) or re.search(r"#|\bno\b", column_name(column))
+            is_named = (_IDENTIFYING - {"name"}).intersection(terms_of(column_name(column))) or re.search(r"#|\bno\b", column_name(column))
             has_codes = all(re.search(r"\d{3}", value) and not is_period(value) for value in column.values[:20])
             if (is_named or has_codes) and len(column.values) > self.size / 8:
                 return column
@@ -83,12 +84,17 @@ class Records:
 
     @cached_property
     def nouns(self) -> frozenset[str]:
+        return frozenset(terms_of(" ".join(self.naming_words)))
+
+    @cached_property
+    def naming_words(self) -> list[str]:
         """What a row is: an order, an employee."""
         named = [column_name(self.key_column)] if self.key_column else []
         named += [column_name(one) for one in self.labels[:1] if len(one.values) == self.size and not named]
         words = " ".join([*named, file_stem(self.document.uri), self.export.sheet])
-        terms = (term for term in terms_of(words) if term.isalpha() and not is_period(f"{term} 2000"))
-        return frozenset(terms) - _OF_FILES - _IDENTIFYING
+        plain = (word for word in COMPOUND.findall(_spaced(words).replace("-", " ")) if len(word) > 2 and not is_period(f"{word} 2000"))
+        found = [word for word in plain if not (_OF_FILES | _IDENTIFYING).issuperset(terms_of(word))]
+        return list(dict.fromkeys(_ABBREVIATIONS.get(word, word) for word in found))
 
     @cached_property
     def is_snapshot(self) -> bool:
@@ -96,6 +102,13 @@ class Records:
         words = WORD.findall(f"{self.name} {column_name(self.key_column) if self.key_column else ''}s".lower().replace("_", " "))
         is_of_people = any(word.startswith(("employee", "member", "tenant", "asset")) for word in words)
         return kind_of(None, "", words) == "balance" or (is_of_people and kind_of(None, "", words) != "flow")
+
+    @cached_property
+    def is_daily(self) -> bool:
+        """Its dates are those of events, and not one for each week or month."""
+        dated = (one for one in self.export.columns if isinstance(one, Days) and not one.is_monthly)
+        gaps = (np.diff(np.sort(one.days[~np.isnat(one.days)]).astype("datetime64[D]")).astype(int) for one in dated)
+        return any(len(one) > 3 and one.max() - one.min() > 3 for one in gaps)
 
     @cached_property
     def timelines(self) -> list[Timeline]:

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 
 from truenib.index.language.attribution import Origin
 from truenib.index.language.currencies import USUAL_SIGNS
-from truenib.index.language.figure import PERCENT, POINTS
+from truenib.index.language.figure import PERCENT, POINTS, TIMES
 from truenib.index.language.role import Role
+from truenib.index.language.scenario import Scenario
 from truenib.index.language.tokens import Kind, Token
 from truenib.index.verify.agreement import bears_out
 from truenib.index.verify.arithmetic.cells import Cells
@@ -23,7 +24,7 @@ from truenib.index.verify.hypothesis import Features, ranking_features
 from truenib.index.verify.support import leaves_no_doubt
 
 _PRONOUNS = cue_words("pronouns")
-_LEAST, _MOST = 0.02, 3
+_LEAST, _SETTLED, _MOST = 0.02, 0.9, 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,28 +32,36 @@ class Subject:
     cell: Evidence
     cells: Cells
     features: Features
+    claim: Claim  # that asks for it
     strength: float  # roughly, how likely it is to be meant
 
 
 def subjects_of(inquiry: Inquiry, question: Question) -> list[Subject]:
     claim, nouns = inquiry.claim, own_nouns(inquiry.claim, question)
+    neighbours = list(_neighbours(inquiry, question, nouns))
     found = [
         replace(one, features={**one.features, f"from {place}": one.strength})
-        for place, neighbour in _neighbours(inquiry, question, bool(nouns))
+        for place, neighbour in neighbours
         for one in _redated(tied_to(inquiry, neighbour), inquiry)
     ]
     own = inquiry.phrase(nouns)
     is_settled = any(one.features.get("digits agree", 0) > 2 and not own.lacking(labels_of(one.cell)) for one in found)
-    if (nouns or not found) and not is_settled:
-        for view in _views(claim, question):
+    if (nouns or not neighbours) and not is_settled:
+        for view in _views(claim, question, inquiry.own.cells.currency):
+            if any(one.features.get("from its words", 0) > _SETTLED for one in found):
+                break
             found += (replace(one, features={**one.features, "from its words": one.strength}) for one in tied_to(inquiry, view))
     words = {token.word for token in claim.statement.tokens[claim.statement.own.start : claim.statement.own.stop]}
     merged: dict[tuple[object, ...], Subject] = {}
+    scenarios = claim.statement.scenarios | Scenario.FORECAST * question.is_from_a_plan
     for one in sorted(found, key=lambda one: -one.strength):
+        if not one.cell.reading.key.scenario & scenarios:
+            continue
         place = (one.cell.reading.value, one.cell.table_id)
         around = [*labels_of(one.cell), *one.cell.reading.captions]
         features = {"own nouns": len(own.words), "nouns lacking": own.lacking(around), "nouns met": own.is_in(around)}
         features |= {"has a pronoun": bool(words & _PRONOUNS), "subject strength": one.strength}
+        features["has its own subject"] = _has_a_subject(claim, nouns)
         first = merged.get(place, one)
         merged[place] = replace(first, features=one.features | features | first.features)
     return list(merged.values())[: 2 * _MOST]
@@ -62,22 +71,23 @@ def tied_to(inquiry: Inquiry, claim: Claim) -> list[Subject]:
     """What a level may be. Its digits count here, for they are not those of the figure in question."""
     search, written = inquiry.search(claim), claim.written
     if cell := inquiry.confirmed(claim):
-        return [Subject(cell, search.cells, {"probability": 1, "lead": 7, "digits agree": 4}, 1)]
+        return [Subject(cell, search.cells, {"probability": 1, "lead": 7, "digits agree": 4}, claim, 1)]
     found = []
-    for ranked in search.ranking.ranked[:12]:
-        agrees = bool(written and bears_out(ranked.evidence.figure, written))
-        if (ranked.probability >= _LEAST and leaves_no_doubt(ranked)) or (agrees and ranked.probability > _LEAST / 10):
+    for ranked in search.ranking.ranked:
+        is_telling = ranked.probability > _LEAST / 10 or bool(written and written.value > 100 * written.step)
+        agrees = is_telling and written and bears_out(ranked.evidence.figure, written)
+        if agrees or (ranked.probability >= _LEAST and leaves_no_doubt(ranked)):
             cells = {one.evidence.table_id: one.evidence for one in reversed(ranked.candidates)}
             features = ranking_features(ranked, search.ranking)
-            found += [Subject(cell, search.cells, features, ranked.probability) for cell in reversed(cells.values())]
+            found += [Subject(cell, search.cells, features, claim, ranked.probability) for cell in reversed(cells.values())]
     inner = replace(inquiry, claim=claim)
     for other in (*search.others, *formulas(inner), *named_sums(inner)):
-        found.append(Subject(other.evidence, search.cells, other.features, other.features["probability"]))
+        found.append(Subject(other.evidence, search.cells, other.features, claim, other.features["probability"]))
     if not written:
         return sorted(found, key=lambda one: -one.strength)[: _MOST + 1]
     digits = min(4.0, math.log10(max(written.value / (written.step or 1), 1)) + 0.5)
     if agreeing := [one for one in found if bears_out(one.cell.figure, written)]:
-        odds = 10 ** min(digits, 2.5) / 3
+        odds = 10 ** digits / 4
         return [
             replace(one, features={**one.features, "digits agree": digits}, strength=_raised(one.strength, odds))
             for one in agreeing[:_MOST]
@@ -99,26 +109,35 @@ def own_nouns(claim: Claim, question: Question) -> list[Token]:
     ]
 
 
+def _has_a_subject(claim: Claim, nouns: list[Token]) -> bool:
+    """ "Contractors cost £5k more", as against "that was £5k more" or "beating budget by £5k"."""
+    statement = claim.statement
+    left = [token for token in statement.tokens[statement.own.start : statement.own.stop] if token.start < statement.figure.start]
+    first = next((token for token in left if token in nouns or token.word in _PRONOUNS | {"we"}), None)
+    return first in nouns and first is not None and not first.word.endswith("ing") and len(left) > 1
+
+
 def _raised(probability: float, odds: float) -> float:
     return probability * odds / (probability * odds + 1 - probability)
 
 
-def _neighbours(inquiry: Inquiry, question: Question, has_nouns: bool) -> Iterator[tuple[str, Claim]]:
+def _neighbours(inquiry: Inquiry, question: Question, nouns: list[Token]) -> Iterator[tuple[str, Claim]]:
     claim, start = inquiry.claim, inquiry.claim.statement.figure.start
     levels = [one for one in claim.neighbours if _is_level(one, claim, question)]
     before = [one for one in levels if one.statement.figure.start < start]
     after = [one for one in levels if one.statement.figure.start > start]
     yield from zip(("the figure before", "an earlier figure"), reversed(before), strict=False)
-    if after and (after[0].statement.continues or question.ask is Ask.CHANGE):
+    if after and (after[0].statement.continues or after[0].statement.lead[:1] in (("to",), ("at",), ("on",))):
         yield "the figure after", after[0]
-    if not before and (not has_nouns or claim.statement.own_words & _PRONOUNS or question.ask is not Ask.CHANGE):
+    if not before and not _has_a_subject(claim, nouns):
         earlier = [one for one in claims_before(claim, inquiry.companies) if _is_level(one, claim, question)]
         yield from zip(("the sentence before", "earlier in the sentence before"), earlier[::-1][:2], strict=False)
 
 
 def _is_level(other: Claim, claim: Claim, question: Question) -> bool:
     mine, theirs = claim.statement.figure, other.statement.figure
-    if other.statement.role is not Role.LEVEL or theirs.unit == POINTS:
+    is_the_plan = Scenario.ACTUAL not in other.statement.scenarios and other.statement.scenario is not Scenario.FORECAST
+    if other.statement.role is not Role.LEVEL or theirs.unit == POINTS or (is_the_plan and claim.statement.scenario is Scenario.ACTUAL):
         return False
     if mine.unit == PERCENT:
         return theirs.unit != PERCENT or question.ask is Ask.CHANGE
@@ -139,15 +158,11 @@ def _redated(subjects: list[Subject], inquiry: Inquiry) -> Iterator[Subject]:
             yield replace(one, cell=cell)
 
 
-def _views(claim: Claim, question: Question) -> Iterator[Claim]:
+def _views(claim: Claim, question: Question, currency: str) -> Iterator[Claim]:
+    """A percentage may be of an amount or of a count. `currency` is that of the tables at hand."""
     figure = claim.statement.figure
-    if figure.is_money or not figure.unit:
-        blank = f"{USUAL_SIGNS.get(figure.unit, f'{figure.unit} ').lstrip()}xx"
-    else:
-        blank = "xx%" if figure.unit == POINTS else "xx"
-    views = [as_level(claim, question, blank)]
-    if question.ask is Ask.SHARE and any(token.terms for token in question.dropped):
-        views.append(as_level(claim, question, blank, keeps_phrase=True))
-    for view in views:
-        if view and view.statement.role is not Role.CHANGE:
-            yield replace(view, is_open=True) if blank == "xx" and figure.unit else view
+    money = [f"{USUAL_SIGNS.get(unit, f'{unit} ')}xx" for unit in [figure.unit if figure.is_money else currency] if unit]
+    blanks = {"money": money, "": ["xx"], POINTS: ["xx%", "xx"], TIMES: ["xx%", "xx"]}.get(figure.kind, [*money, "xx"])
+    keeps_phrase = question.ask is Ask.SHARE and not claim.statement.measure and not any(t.measure for t in question.dropped)
+    views = (as_level(claim, question, blank, keeps_phrase) for blank in blanks)
+    return (view for view in views if view and view.statement.role is not Role.CHANGE)

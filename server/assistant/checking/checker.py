@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from truenib.index.verify.review import Review
 
 WITHOUT_NLI = "Claims without figures are not checked."
+_MOST_TIES = 20_000
 Progress = Callable[[int], None]
 
 
@@ -35,6 +36,7 @@ class Checker:
         self._marks = MarkStore(library.folder / FILE_NAME)
         self._review = lru_cache(maxsize=1)(self._new_review)
         self._can_infer = True
+        self._tied: dict[str, str] = {}  # so that a figure whose source changes can say what it was
 
     @staticmethod
     def prepare(report: Report) -> None:
@@ -91,6 +93,7 @@ class Checker:
             with self._marks.changing() as marks:
                 for finding in findings:
                     marks.undo(finding)
+                    self._tied.pop(finding.tie[0] if finding.tie else "", None)
 
     def _dismiss(self, findings: list[Finding]) -> None:
         if findings:
@@ -117,6 +120,7 @@ class Checker:
             prose, uri, pause, at
         )
         findings = [replace(one, text=text[one.start : one.end], key=one.key or _own_key(prose, one)) for one in found]
+        self._tied = dict([*self._tied.items(), *(one.tie for one in found if one.tie)][-_MOST_TIES:])
         if marks.format_1 and at is None:
             self._migrate(marks, prose, findings, lambda: pause(len(text)))
         return [replace(one, dismissed=True) if marks.is_dismissed(one) else one for one in findings]
@@ -132,7 +136,7 @@ class Checker:
     def _new_review(self, resolver: Resolver, ties: Ties) -> Review:
         from truenib.index.verify.review import Review
 
-        return Review(resolver, self._infer, ties)
+        return Review(resolver, self._infer, replace(ties, earlier=frozenset(self._tied.items())))
 
     def _infer(self, premise: str, claim: str) -> dict[str, float]:
         try:
