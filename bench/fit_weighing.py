@@ -1,4 +1,4 @@
-"""Fits weighing.npz in index/verify, and prints what the thresholds cost and gain on organisations that it has not seen.
+"""Fits weighing.npz in index/verify, and prints what the thresholds cost and gain on unseen organisations.
 
 python bench/fit_weighing.py --work SCRATCH [--statcan FILE] [--save]
 

@@ -90,4 +90,6 @@ def _claim(before: str, figure: str, after: str, resolver: Resolver) -> Claim | 
     sentences = (one for one in walk(text, resolver.companies, Setting()) if one[0] <= len(before))
     start, end, setting = deque(sentences, maxlen=1)[0]
     at, claims = len(before) - start, read_claims(text[start:end].replace("\n", " "), setting, resolver.companies)
-    return next((c for c in claims if c.statement.figure.start < at + len(figure) and at < c.statement.figure.end), None)
+    return next(
+        (c for c in claims if c.statement.figure.start < at + len(figure) and at < c.statement.figure.end), None
+    )

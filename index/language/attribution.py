@@ -54,7 +54,9 @@ def datings_of(tokens: list[Token], places: list[int], roles: Sequence[Role]) ->
     trailing = [_trailing(tokens, place, role) for place, role in zip(places, roles, strict=True)]
     free = [place for place in mentions if place not in trailing and not _is_compared(tokens, place)]
     own = [
-        listed.get(place) or _joined(tokens, places) or _own(tokens, [p for p in mentions if p not in trailing], after, place, trail, role)
+        listed.get(place)
+        or _joined(tokens, places)
+        or _own(tokens, [p for p in mentions if p not in trailing], after, place, trail, role)
         for after, place, trail, role in zip([-1, *places], places, trailing, roles, strict=False)
     ]
     opening = tokens[free[0]].period if free and free[0] < places[0] else NO_PERIOD
@@ -160,14 +162,20 @@ def _mentions(tokens: list[Token]) -> list[int]:
 def _is_a_cause(tokens: list[Token], place: int) -> bool:
     lead = [token.word for token in tokens[max(0, place - 4) : place]]
     opener = next((nth for nth, word in enumerate(lead) if word in ("after", "despite", "following")), None)
-    return opener is not None and lead[opener + 1 :][:1] in (["a"], ["an"], ["the"]) and not {"#", "in", "for", ","} & {*lead[opener:]}
+    return (
+        opener is not None
+        and lead[opener + 1 :][:1] in (["a"], ["an"], ["the"])
+        and not {"#", "in", "for", ","} & {*lead[opener:]}
+    )
 
 
 def _is_compared(tokens: list[Token], place: int) -> bool:
     for nth in reversed(range(max(0, place - 6), place)):
         token = tokens[nth]
         if token.word in ("on", "over"):  # "up 5% on last year", but not "on 30 June"
-            after_a_change = any(t.kind in (Kind.UP, Kind.DOWN) or t.word in DIFFERENCES | CHANGES for t in tokens[:nth][-4:])
+            after_a_change = any(
+                t.kind in (Kind.UP, Kind.DOWN) or t.word in DIFFERENCES | CHANGES for t in tokens[:nth][-4:]
+            )
             return nth > 0 and not tokens[place].period.day and after_a_change
         if token.word in _AGAINST:
             is_range = token.word == "from" and (tokens[place].period.months or 0) > (
@@ -232,7 +240,11 @@ def _joined(tokens: list[Token], places: list[int]) -> Period:
     months = [period.month or 3 * (period.quarter or 0) for period in periods]
     is_alike = all(p.months == first.months and bool(p.month) == bool(first.month) for p in periods) and all(months)
     follow = all((later - earlier) % 12 == first.months for earlier, later in pairwise(months))
-    return replace(last, months=(first.months or 0) * len(periods)) if is_alike and follow and not first.year else NO_PERIOD
+    return (
+        replace(last, months=(first.months or 0) * len(periods))
+        if is_alike and follow and not first.year
+        else NO_PERIOD
+    )
 
 
 def _runs(tokens: list[Token], places: list[int]) -> list[list[int]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -36,24 +35,19 @@ def filled(blank: Figure, sentence: str, models: Models, value: Figure) -> str:
     stand_in = next((one for one in find_figures(text) if one.start == blank.start), blank)
     if not (own := style_of(stand_in, text)):
         return write(value)
-    value = replace(value, unit=value.unit if value.kind or blank.unit == TIMES else blank.unit)
-    value = replace(value, unit=TIMES) if blank.unit == TIMES else value
-    alike = [one for one in models if can_be_model(one.figure, value)]
-    if blank.scale == 1 and value.value >= 1e4 and not re.search(r"1,1|1111", text[blank.start : blank.end]):
-        scale = 10 ** (3 * int(math.log10(value.value) // 3))
-        model = next((one for one in alike if one.figure.scale == scale), None) or next(iter(alike), None)
-        if model and not (model.figure.scale == 1 < value.step):
-            return write(value, replace(model, prefix=own.prefix or model.prefix, figure=replace(model.figure, unit=value.unit)))
+    takes_the_blanks_unit = not value.kind or blank.unit == TIMES or blank.is_in(value.unit)
+    value = replace(value, unit=blank.unit if takes_the_blanks_unit else value.unit, scale=0)
+    alike = [one for one in models if can_be_model(one.figure, value) and not one.figure.scale == 1 < value.step]
+    if blank.scale == 1 and value.value >= 1e4 and "1,1" not in text[blank.start : blank.end]:  # any scale will do
+        natural = 1000 ** int(math.log10(value.value) // 3)
+        if model := next((one for one in alike if one.figure.scale == natural), next(iter(alike), None)):
+            return write(value, replace(model, prefix=own.prefix) if own.prefix else model)
         if value.step > 1 or (value.is_money and value.value >= 1e6):
-            return write(replace(value, unit=blank.unit if blank.is_in(value.unit) else value.unit, scale=0))
-    is_to_scale = blank.scale == 1 or value.value >= blank.scale / 10
-    same = next((one for one in alike if one.figure.scale == blank.scale), None)
-    decimals = own.decimals or (same.decimals if same and _is_of_like_size(same.figure, value) else _usual(value, blank))
-    size = max(value.value, blank.scale) if is_to_scale and blank.scale > 1 else value.value
-    model_figure = replace(stand_in, value=size, step=blank.scale / 10**decimals)
-    if blank.scale > value.value >= blank.scale / 10 or (blank.scale == 1 and value.step > 1):
-        return own.prefix + f"{value.value / blank.scale:,.{2 * (blank.scale > 1)}f}" + own.suffix + own.unit
-    return write(replace(value, scale=1), replace(own, figure=model_figure, decimals=decimals))
+            return write(value)
+    same = next((one for one in alike if one.figure.scale == blank.scale and _is_of_like_size(one.figure, value)), None)
+    decimals = own.decimals or (same.decimals if same else _usual(value, blank))
+    example = replace(stand_in, value=max(value.value, blank.scale), step=blank.scale / 10**decimals)
+    return write(value, replace(own, figure=example, decimals=decimals))
 
 
 def _is_of_like_size(model: Figure, value: Figure) -> bool:

@@ -227,8 +227,8 @@ def _relative(period: Period, year: Interval, around: Interval, calendar: Calend
         if last == now or period.quarters_back:
             return [part, part.shifted(3)] if ahead and not period.is_relative else [part]
         found = [part.shifted(-period.months), part] if now - part.first < period.months / 3 and not back else [part]
-        just_ended = Interval(now - period.months + 1, now).shifted(-back)  # on a calendar that no source has shown
-        return found if calendar.known else [*found, just_ended]
+        trailing = Interval(now - period.months + 1, now).shifted(-back)  # on a calendar that no source has shown
+        return found if calendar.known else [*found, trailing]
     if period.months:
         return [Interval(now - period.months + 1, now).shifted(-back)]
     if period.years_back < 0:

@@ -152,7 +152,11 @@ def claims_before(claim: Claim, companies: Companies) -> list[Claim]:
     """The figures of the sentence before it, in its paragraph."""
     setting = claim.setting
     has_one = setting.previous and setting.before and is_prose(setting.previous[0])
-    return read_claims(" ".join(setting.previous[0].splitlines()), setting.before, companies) if has_one and setting.before else []
+    return (
+        read_claims(" ".join(setting.previous[0].splitlines()), setting.before, companies)
+        if has_one and setting.before
+        else []
+    )
 
 
 @lru_cache(maxsize=256)

@@ -30,7 +30,10 @@ _COMPARISON = re.compile(
     rf"(?=[.,]| (?:in|during|again|this|and|but|on|sharply|slightly)\b)(?: on {_PERIOD})?)",
     re.IGNORECASE,
 )
-_UNREAL = re.compile(r"\b(?:not|never|no|if|unless|would|could|may|might|despite|excluding|without|except|apart|had|before)\b|n['’]t", re.I)
+_UNREAL = re.compile(
+    r"\b(?:not|never|no|if|unless|would|could|may|might|despite|excluding|without|except|apart|had|before)\b|n['’]t",
+    re.I,
+)
 _SURE, _CONCEIVABLE = 0.85, 0.1
 
 
@@ -39,7 +42,9 @@ def check_comparatives(
 ) -> Iterator[Finding]:
     """Each is read as if it went on "by xx%", and only the sign counts. `sentence` is any claim on the sentence."""
     text = sentence.sentence
-    taken = [direction_word(one) for one in claims if one.statement.role is Role.CHANGE or one.statement.lead[:1] == ("to",)]
+    taken = [
+        direction_word(one) for one in claims if one.statement.role is Role.CHANGE or one.statement.lead[:1] == ("to",)
+    ]
     for found in _COMPARISON.finditer(text) if not _UNREAL.search(text) else ():
         if any(span and found.start() <= span[0] < found.end() for span in taken):
             continue

@@ -33,12 +33,13 @@ def conclude(
         is_outweighed = best is not agreeing and best.probability >= limits.fill and not best.ranked
         if not is_outweighed:
             return looked_up
-    rival = max((one.probability for one in found[1:] if one.may_overrule or not one.features.get("is exact")), default=0)
+    rival = max(
+        (one.probability for one in found[1:] if one.may_overrule or not one.features.get("is exact")), default=0
+    )
     is_contested = agreeing is not None and agreeing.probability > limits.conceivable
+    if written and not is_contested and (stale := _left_over(found, written, earlier, limits)):
+        return stale
     if best.may_overrule and best is not agreeing and not is_contested and rival < limits.contested:
-        stale = earlier(best.evidence) if written and best.probability >= limits.stale else None
-        if stale and written and bears_out(stale.figure, written) and written.value > 9 * written.step:
-            return _proven(best, stale)
         look_alike = looked_up.look_alike if not isinstance(looked_up, Ambiguous) else None
         is_confirmed = isinstance(looked_up, Proven) and looked_up.inputs[0] is best.evidence
         is_a_slip = written and (agreeing or look_alike or is_mistyped(best.evidence.figure.value, written))
@@ -48,8 +49,23 @@ def conclude(
     others = looked_up.inputs[:1] if isinstance(looked_up, Proven) else looked_up.options
     first = [agreeing.evidence] if agreeing and agreeing.probability > limits.option / 4 else []
     options = tuple(dict.fromkeys([*first, *likely, *others]))[:MOST_OPTIONS]
-    is_there = not isinstance(looked_up, Missing) or best.probability > 0.25
-    return Ambiguous(options) if is_there else replace(looked_up, options=options)  # type: ignore[type-var]
+    if isinstance(looked_up, Missing) and best.probability <= 0.25:
+        return replace(looked_up, options=options)
+    return Ambiguous(options)
+
+
+def _left_over(
+    found: Sequence[Hypothesis], written: Figure, earlier: Callable[[Evidence], Evidence | None], limits: Thresholds
+) -> Proven | None:
+    """The figure is the last edition's, and that shows what its words mean. Few digits may agree by chance."""
+    digits = written.value / (written.step or 1)
+    least = limits.stale / 3 if digits >= 100 else limits.stale if digits >= 10 else limits.confirmed
+    for one in found:
+        if one.may_overrule and one.probability >= max(least, limits.as_likely * found[0].probability):
+            then = earlier(one.evidence)
+            if then and bears_out(then.figure, written) and not bears_out(one.evidence.figure, written):
+                return _proven(one, then)
+    return None
 
 
 def _proven(hypothesis: Hypothesis, look_alike: Evidence | None = None) -> Proven:

@@ -27,7 +27,9 @@ _PAIRS = (
 )
 _SOME_PART = re.compile(r"\b(?:segment|division|unit|excluding|basis)\b", re.IGNORECASE)
 _OPPOSITES = {
-    a.replace("_", " "): b.replace("_", " ") for pair in _PAIRS.split(", ") for a, b in (pair.split(), pair.split()[::-1])
+    a.replace("_", " "): b.replace("_", " ")
+    for pair in _PAIRS.split(", ")
+    for a, b in (pair.split(), pair.split()[::-1])
 } | {"short of": "ahead of", "fewer": "more", "exceeded": "fell short of", "exceeding": "falling short of"}
 _SIDE = re.compile(
     r"(?:ahead of|short of|behind|above|below|over|under|more|less|fewer|better|worse|beat(?:ing)?|miss(?:ed|ing)"

@@ -6,10 +6,10 @@ from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
 from truenib.index.language.tokens import Kind, word_class
 from truenib.index.language.words import terms_of
-from truenib.index.verify.arithmetic.cells import Cells
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import COSTS, INCOME
 from truenib.index.verify.evidence import CHANGES, Evidence
+from truenib.index.verify.grids.cells import Cells
 
 _BETTER, _WORSE = word_class("bettered"), word_class("missed")
 

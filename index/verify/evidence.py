@@ -19,7 +19,7 @@ from truenib.index.store.records import Hit
 from truenib.index.verify.claim import digest
 
 if TYPE_CHECKING:
-    from truenib.index.verify.arithmetic.selection import Selection
+    from truenib.index.verify.exports.selection import Selection
 
 _LONGEST_LABEL = 140
 A_RESULT = re.compile(
@@ -104,7 +104,9 @@ class Evidence:
         """A cell is cited alone, without the rest of its row."""
         fact, reading = self.hit.fact, self.reading
         if self.expression and self.expression.selection:
-            return Fact(f"{fact.text}: {'-' * (reading.value < 0)}{write_in_full(self.figure)}"[:LONGEST_FACT], fact.source)
+            return Fact(
+                f"{fact.text}: {'-' * (reading.value < 0)}{write_in_full(self.figure)}"[:LONGEST_FACT], fact.source
+            )
         if reading.span or reading.concept:
             return fact
         value = "-" * (reading.value < 0) + write_in_full(self.figure)

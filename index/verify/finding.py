@@ -92,7 +92,9 @@ class Finding:
     kind: Kind = Kind.FIGURE
     working: str = ""  # of a derived figure, in one line. The message holds it too
     changed: bool = False  # it was tied until its source changed
-    tie: tuple[str, str] | None = None  # a digest of the figure in its sentence, and the `cell_id` that it was held against
+    tie: tuple[str, str] | None = (
+        None  # a digest of the figure in its sentence, and the `cell_id` that it was held against
+    )
 
     def moved(self, by: int) -> Finding:
         return replace(self, start=self.start + by, end=self.end + by)

@@ -31,7 +31,9 @@ class Hypothesis:
 def lookups(ranking: Ranking) -> Iterator[Hypothesis]:
     for ranked in ranking.ranked[:_MOST_LOOKUPS]:
         if leaves_no_doubt(ranked):
-            is_one_of_many = ranked.candidates[0].period_fit.timing is Timing.UNASKED and ranked.evidence.reading.key.in_series
+            is_one_of_many = (
+                ranked.candidates[0].period_fit.timing is Timing.UNASKED and ranked.evidence.reading.key.in_series
+            )
             features = {"is a lookup": 1.0, **ranking_features(ranked, ranking)}
             yield Hypothesis(ranked.evidence, features, ranked, not is_one_of_many)
 

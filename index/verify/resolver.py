@@ -145,14 +145,20 @@ def hypotheses(inquiry: Inquiry, looked_up: Resolution | None = None) -> list[Hy
     """A figure that a source plainly prints needs no calculation."""
     search, written = inquiry.own, inquiry.claim.written
     is_printed = isinstance(looked_up, Proven) and written and bears_out(looked_up.value, written)
-    is_settled = is_printed and search.ranking.ranked[0].probability > 0.9 and inquiry.claim.statement.role is not Role.CHANGE
+    is_settled = (
+        is_printed and search.ranking.ranked[0].probability > 0.9 and inquiry.claim.statement.role is not Role.CHANGE
+    )
     others = [one for one in search.others if not one.evidence.reading.concept]
     return [*lookups(search.ranking), *others, *(() if is_settled else derivations(inquiry))]
 
 
 def _with_id(wanted: str | None, search: Search, found: Sequence[Hypothesis]) -> Evidence | None:
     ranked = (candidate.evidence for one in search.ranking.ranked for candidate in one.candidates)
-    return next((one for one in chain((one.evidence for one in found), ranked) if one.cell_id == wanted), None) if wanted else None
+    return (
+        next((one for one in chain((one.evidence for one in found), ranked) if one.cell_id == wanted), None)
+        if wanted
+        else None
+    )
 
 
 def _has_changed(claim: Claim, cell: Evidence, ties: Ties) -> bool:

@@ -9,14 +9,14 @@ from functools import cache, lru_cache
 
 from truenib.index.search.fact_index import FactIndex
 from truenib.index.store.records import StoredDocument
-from truenib.index.verify.arithmetic.cells import Tables
 from truenib.index.verify.arithmetic.inquiry import Search
-from truenib.index.verify.arithmetic.queries import POSSIBLE, aggregates
-from truenib.index.verify.arithmetic.records import Records
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.comparison import Comparer
 from truenib.index.verify.constraints import Constraints
+from truenib.index.verify.exports.queries import POSSIBLE, aggregates
+from truenib.index.verify.exports.records import Records
 from truenib.index.verify.filings import Filings
+from truenib.index.verify.grids.cells import Tables
 from truenib.index.verify.hypothesis import Hypothesis
 from truenib.index.verify.ranker import probabilities
 from truenib.index.verify.ranking import ranking_of
@@ -40,7 +40,15 @@ class Searcher:
 
     def search(self, excluded: frozenset[int], claim: Claim) -> Search:
         statement = claim.statement
-        key = (claim.sentence, statement.figure, statement.datings, claim.company, claim.setting, claim.is_open, excluded)
+        key = (
+            claim.sentence,
+            statement.figure,
+            statement.datings,
+            claim.company,
+            claim.setting,
+            claim.is_open,
+            excluded,
+        )
         if (found := self._known.get(key)) is None:
             found = self._search(claim, excluded)
             with self._lock:

@@ -17,12 +17,12 @@ from truenib.index.language.role import Role
 from truenib.index.language.statement import read_draft_statements
 from truenib.index.language.words import terms_of
 from truenib.index.verify.arithmetic.question import reworded
-from truenib.index.verify.arithmetic.row_words import MONEY
 from truenib.index.verify.claim import Claim, is_prose, read_claims, read_open_claim
 from truenib.index.verify.comparatives import check_comparatives
 from truenib.index.verify.consistency import check_arithmetic, identity
 from truenib.index.verify.decision import MOST_OPTIONS
 from truenib.index.verify.entailment import Infer, check_wording
+from truenib.index.verify.exports.words import MONEY
 from truenib.index.verify.filings import newer_than
 from truenib.index.verify.finding import Finding, Kind, Reason, Ties, Verdict
 from truenib.index.verify.resolution import Ambiguous, Proven, Resolution
@@ -75,8 +75,14 @@ class SentenceChecker:
         sign = next((one.prefix for one in models if one.figure.is_money and one.prefix), "$")
         is_a_change = statement.role is Role.CHANGE
         named = " ".join(token.word for token in statement.tokens if token.start < statement.figure.start)
-        is_money = is_a_change or bool(statement.measure and statement.measure.name != "employees") or MONEY & {*terms_of(named)}
-        blanks = [f"{sign}xx"] * bool(is_money or "cash" in named) + ["xx%"] * bool(is_a_change or _A_RATE.search(named))
+        is_money = (
+            is_a_change
+            or bool(statement.measure and statement.measure.name != "employees")
+            or MONEY & {*terms_of(named)}
+        )
+        blanks = [f"{sign}xx"] * bool(is_money or "cash" in named) + ["xx%"] * bool(
+            is_a_change or _A_RATE.search(named)
+        )
         others = filter(None, (reworded(claim, blank, {}) for blank in blanks))
         every = [resolution, *(self._resolver.resolve(other, excluded, self._ties) for other in others)]
         proven = {one.inputs[0].reading.value: one for one in every if isinstance(one, Proven)}
@@ -97,7 +103,9 @@ class SentenceChecker:
                 own = replace(own, message=f"{own.message} A newer period exists: “{newer.hit.passage.text}”")
         return [own, *others]
 
-    def _check_comparisons(self, sentence: str, setting: Setting, resolved: Resolved, excluded: Excluded) -> Iterator[Finding]:
+    def _check_comparisons(
+        self, sentence: str, setting: Setting, resolved: Resolved, excluded: Excluded
+    ) -> Iterator[Finding]:
         if self._resolver.is_empty or not (resolved or _FINISHED.search(sentence)):
             return
         whole = resolved[0][0] if resolved else read_open_claim(sentence, setting, self._resolver.companies)
@@ -136,7 +144,9 @@ class SentenceChecker:
 
 def _no_figure(sentence: str, start: int, end: int) -> Finding:
     message = "This blank is not for a figure that a source could give."
-    return Finding(start, end, sentence[start:end], Verdict.UNSUPPORTED, message, reason=Reason.MISSING, kind=Kind.BLANK)
+    return Finding(
+        start, end, sentence[start:end], Verdict.UNSUPPORTED, message, reason=Reason.MISSING, kind=Kind.BLANK
+    )
 
 
 def _unread(sentence: str) -> Iterator[Finding]:

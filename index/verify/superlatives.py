@@ -14,22 +14,22 @@ from truenib.index.language.intervals import locate, name_of
 from truenib.index.language.lists import any_of
 from truenib.index.language.role import CHANGES
 from truenib.index.language.words import WORD, terms_of
-from truenib.index.verify.arithmetic.cells import Cells
 from truenib.index.verify.arithmetic.inquiry import own_labels
 from truenib.index.verify.arithmetic.question import cue_words
-from truenib.index.verify.arithmetic.records import column_name
-from truenib.index.verify.arithmetic.selection import Filter, Selection
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import INCOME
 from truenib.index.verify.evidence import Evidence, Operation
+from truenib.index.verify.exports.records import column_name
+from truenib.index.verify.exports.selection import Filter, Selection
 from truenib.index.verify.finding import Finding, Kind, Verdict, quoted
+from truenib.index.verify.grids.cells import Cells
 
 _LARGEST, _SMALLEST, _HEDGING = map(cue_words, ("largest", "smallest", "hedging"))
 _BY_MERIT = frozenset({"best", "top", "strongest", "worst", "weakest", "leading"})
 # One noun and no more: "our largest UK region" and "the best month for returns" rank something else.
 SUPERLATIVE = re.compile(
-    rf"\b(?:our|the|its) (?P<word>{any_of((_LARGEST | _SMALLEST) - {'record'})})(?:[- ](?:performing|selling))? (?P<noun>[a-z]+)\b"
-    r"(?=[.,:;]|$| (?:and|with|at|so far|ever|yet|on record|this|of the|in the|was|is|remains|again|in Q|in (?-i:[A-Z])))",
+    rf"\b(?:our|the|its) (?P<word>{any_of(_LARGEST | _SMALLEST)})(?:[- ](?:performing|selling))? (?P<noun>[a-z]+)\b"
+    r"(?=[.,:;]|$| (?:and|with|at|so far|ever|yet|on record|this|of the|in the|was|is|remains|again|in (?-i:[A-Z])))",
     re.IGNORECASE,
 )
 _MONTHS_IN = {"month": 1, "quarter": 3}
@@ -47,7 +47,9 @@ def check_superlatives(text: str, subject_at: Callable[[re.Match[str]], Subject 
         is_good = cell.is_a_result or bool(INCOME & cell.terms) or cell.reading.key.measure == "revenue"
         if (word in _BY_MERIT and not is_good) or cell.reading.key.is_change or cell.reading.value < 0:
             continue
-        rivals = _other_periods(claim, cell, cells, noun) if noun in _MONTHS_IN else _other_rows(text, cell, cells, noun)
+        rivals = (
+            _other_periods(claim, cell, cells, noun) if noun in _MONTHS_IN else _other_rows(text, cell, cells, noun)
+        )
         sign = 1 if word in _LARGEST else -1
         rival = max(rivals, key=lambda one: sign * one.reading.value, default=cell)
         if sign * (rival.reading.value - cell.reading.value) > rival.error + cell.error:
@@ -59,7 +61,7 @@ def check_superlatives(text: str, subject_at: Callable[[re.Match[str]], Subject 
 
 
 def _other_periods(claim: Claim, cell: Evidence, cells: Cells, noun: str) -> list[Evidence]:
-    """Only the earlier ones of its year, or of its quarter if the words say so: any reading of "best" takes those in."""
+    """Those of its year so far, or of the quarter in a quarter's report: any sense of "best" takes them in."""
     key, length = cell.reading.key, _MONTHS_IN[noun]
     if not key.intervals or key.intervals[0].months != length or "since" in claim.sentence:
         return []
@@ -79,15 +81,23 @@ def _other_rows(text: str, cell: Evidence, cells: Cells, noun: str) -> Sequence[
         return _other_values(selection, cell.expression.operation, noun)
     grid, said = cells.grid_of(cell), set(terms_of(text))
     peers = grid.peers(cell.reading.rows) if grid else []
-    rivals = [one for one in cells.beside(cell) if one.reading.rows in peers and one.reading.columns == cell.reading.columns]
-    rivals = [one for one in rivals if not re.match(r"(?:all )?(?:other|misc|rest|sundry)", timeless(one.reading.rows[-1]))]
+    rivals = [
+        one for one in cells.beside(cell) if one.reading.rows in peers and one.reading.columns == cell.reading.columns
+    ]
+    rivals = [
+        one for one in rivals if not re.match(r"(?:all )?(?:other|misc|rest|sundry)", timeless(one.reading.rows[-1]))
+    ]
     is_named = bool(rivals) and bool(said.intersection(terms_of(" ".join(own_labels(cell, rivals[0])))))
     return [one for one in rivals if is_named and one.reading.unit == cell.reading.unit]
 
 
 def _other_values(selection: Selection, operation: Operation, noun: str) -> list[Evidence]:
     """The largest and the smallest of the column that the noun names."""
-    named = (one for one in selection.filters if isinstance(one, Filter) and terms_of(noun)[0] in terms_of(column_name(one.column)))
+    named = (
+        one
+        for one in selection.filters
+        if isinstance(one, Filter) and terms_of(noun)[0] in terms_of(column_name(one.column))
+    )
     if not (own := next(named, None)) or operation is Operation.AVERAGE:
         return []
     rest = replace(selection, filters=tuple(one for one in selection.filters if one is not own))
@@ -95,7 +105,10 @@ def _other_values(selection: Selection, operation: Operation, noun: str) -> list
     weights = np.nan_to_num(selection.column.numbers[mask]) if selection.column else None
     totals, present = np.bincount(own.column.codes[mask], weights), np.unique(own.column.codes[mask])
     ends = (int(present[pick(totals[present])]) for pick in (np.argmax, np.argmin))
-    found = (replace(rest, filters=(*rest.filters, Filter(own.column, frozenset({code})))).aggregate(operation) for code in ends)
+    found = (
+        replace(rest, filters=(*rest.filters, Filter(own.column, frozenset({code})))).aggregate(operation)
+        for code in ends
+    )
     return [one for one in found if one]
 
 

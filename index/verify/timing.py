@@ -107,7 +107,9 @@ class Periods:
         found = (
             (origin, interval)
             for origin, periods in self._datings
-            for interval in locate(tuple(map(_as_span, periods)) if is_a_flow else periods, calendar, ahead and origin <= Origin.SENTENCE)
+            for interval in locate(
+                tuple(map(_as_span, periods)) if is_a_flow else periods, calendar, ahead and origin <= Origin.SENTENCE
+            )
         )
         return list(dict.fromkeys(found))
 

@@ -99,7 +99,9 @@ def _against(claim: Claim, proven: Proven) -> list[Finding]:
                 )
             ]
         other = _look_alike(claim, proven)  # "£400k" might round £388k, were it not the budget to the digit
-        is_copied = other and _is_a_version_of(source, other) and other.figure.value == written.value and not written.bound
+        is_copied = (
+            other and _is_a_version_of(source, other) and other.figure.value == written.value and not written.bound
+        )
         is_ruled_out = rules_out(value, written) or (is_copied and not value.same_size(written))
         if not is_ruled_out or in_other_currency(value, written) or _scale_is_in_doubt(source, written):
             return [_close(claim, source, fix)]
@@ -143,7 +145,9 @@ def is_turned(claim: Claim, proven: Proven) -> bool:
         return False
     if statement.role is Role.CHANGE:
         return source.expression is not None or statement.against_plan == source.reading.key.against_plan
-    return statement.lead[:1] == ("to",) and (not source.reading.concept or source.reading.key.intervals[0].months == 12)
+    return statement.lead[:1] == ("to",) and (
+        not source.reading.concept or source.reading.key.intervals[0].months == 12
+    )
 
 
 def turned_words(claim: Claim, proven: Proven) -> list[Finding]:
@@ -272,7 +276,9 @@ def _finding(
         subject=claim.subject,
         wording=claim.wording,
         kind=Kind.BLANK if figure.is_blank else Kind.FIGURE,
-        tie=(claim.identity, proven.inputs[0].cell_id) if proven and (proven.was_tied or verdict is Verdict.SUPPORTED) else None,
+        tie=(claim.identity, proven.inputs[0].cell_id)
+        if proven and (proven.was_tied or verdict is Verdict.SUPPORTED)
+        else None,
     )
     return with_grounds(finding, proven.inputs) if proven else finding
 

@@ -80,7 +80,11 @@ class Vetoes:
         found |= _span(self._claim, evidence) | _opposite(self._claim, evidence)
         if statement := evidence.statement:
             found |= self._of_names(statement, placed, same)
-            if self._claim.statement.lead[:1] == ("to",) and statement.lead[:1] == ("from",) and statement.trail[:1] == ("to",):
+            if (
+                self._claim.statement.lead[:1] == ("to",)
+                and statement.lead[:1] == ("from",)
+                and statement.trail[:1] == ("to",)
+            ):
                 found |= Veto.OPPOSITE
             return found | _exclusion(self._claim.statement, statement, evidence)
         alike = likeness(whole) >= ALIKE
@@ -220,7 +224,12 @@ def _span(claim: Claim, evidence: Evidence) -> Veto:
     if _PART_OF_A_PERIOD.search(words) and not _PART_OF_A_PERIOD.search(_text_of(evidence)):
         return Veto.SPAN
     is_a_month = any(one.months == 1 and not one.point for one in evidence.reading.key.intervals[:1])
-    if _A_SEASON.search(words) and is_a_month and evidence.reading.key.in_series and evidence.reading.key.kind != "balance":
+    if (
+        _A_SEASON.search(words)
+        and is_a_month
+        and evidence.reading.key.in_series
+        and evidence.reading.key.kind != "balance"
+    ):
         return Veto.SPAN
     is_dated = any(token.period.month or token.period.quarter for token in own)
     if is_dated and (theirs := evidence.statement) and "far" in theirs.own_words - statement.own_words:  # "so far"
@@ -228,8 +237,8 @@ def _span(claim: Claim, evidence: Evidence) -> Veto:
     # One figure for two periods is their sum, unless the words say that it is each one's.
     is_alone = not any(other.kind == statement.figure.kind for other in statement.others)
     is_each = any(token.word in ("both", "each") for token in statement.tokens)
-    is_theirs_too = evidence.statement and _joins_periods(evidence.statement.tokens)
-    is_theirs_too = is_theirs_too or (evidence.expression and any((p.months or 0) > 1 for p in claim.datings[0].periods[-1:]))
+    is_summed = evidence.expression and any((one.months or 0) > 1 for one in claim.datings[0].periods[-1:])
+    is_theirs_too = is_summed or (evidence.statement and _joins_periods(evidence.statement.tokens))
     return Veto.SPAN if _joins_periods(statement.tokens) and is_alone and not (is_each or is_theirs_too) else Veto(0)
 
 

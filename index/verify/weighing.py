@@ -12,11 +12,11 @@ import numpy as np
 
 from truenib.index.language.role import Role
 from truenib.index.language.tokens import Kind, word_class
-from truenib.index.verify.arithmetic.additivity import is_amount
 from truenib.index.verify.arithmetic.question import COMPARERS, Ask, cue_words, questions_in
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.direction import claimed_direction
 from truenib.index.verify.evidence import Operation
+from truenib.index.verify.grids.additivity import is_amount
 from truenib.index.verify.hypothesis import Features, Hypothesis
 
 TREES_FILE = Path(__file__).with_name("weighing.npz")
@@ -49,7 +49,9 @@ def with_context(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
     """Adds what the sentence says of itself, and how each stands to the others."""
     statement, figure = claim.statement, claim.statement.figure
     asks = {question.ask for question in questions_in(claim)}
-    is_per_something = any(one.ask is Ask.RATE and one.against and one.against[-1].word != "year" for one in questions_in(claim))
+    is_per_something = any(
+        one.ask is Ask.RATE and one.against and one.against[-1].word != "year" for one in questions_in(claim)
+    )
     neighbours = [other for other in statement.others if other.value > 9 * other.step]
     strengths = [one.features.get("subject strength", one.features.get("probability", 0)) for one in found]
     general: Features = {
@@ -59,7 +61,10 @@ def with_context(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
         "role": list(Role).index(statement.role),
         "continues": statement.continues,
         "figures": len(statement.others),
-        "words": sum(token.kind in (Kind.CONTENT, Kind.MEASURE) for token in statement.tokens[statement.own.start : statement.own.stop]),
+        "words": sum(
+            token.kind in (Kind.CONTENT, Kind.MEASURE)
+            for token in statement.tokens[statement.own.start : statement.own.stop]
+        ),
         "periods": sum(token.kind is Kind.PERIOD for token in statement.tokens),
         "says together": bool(statement.own_words & _TOGETHER),
         "says and": "and" in statement.own_words,
@@ -71,22 +76,30 @@ def with_context(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
         "best lookup": max((one.features["probability"] for one in found if one.ranked), default=0),
     }
     described = []
-    for one, strength in zip(found, strengths, strict=True):
+    for one in found:
         value, expression = one.evidence.figure, one.evidence.expression
-        rivals = [s for other, s in zip(found, strengths, strict=True) if not other.ranked and not is_same_value(one, other)]
+        rivals = [
+            s for other, s in zip(found, strengths, strict=True) if not other.ranked and not is_same_value(one, other)
+        ]
         is_a_change = expression and expression.operation in (Operation.DIFFERENCE, Operation.GROWTH) and not one.ranked
         own: Features = {
             "size for its scale": math.log10(max(value.value / figure.scale, 1e-3)),
             "is scaled": math.log10(figure.scale),
             "currency differs": value.is_money != figure.is_money,
-            "direction agrees": claimed_direction(claim, one.evidence) * np.sign(one.evidence.reading.value) * bool(is_a_change),
+            "direction agrees": claimed_direction(claim, one.evidence)
+            * np.sign(one.evidence.reading.value)
+            * bool(is_a_change),
             "is a neighbour's": any(other.allows(value.value) and other.kind == value.kind for other in neighbours),
             "best calculation": max(rivals, default=0),
             "is an amount": is_amount(one.evidence) and not one.evidence.reading.span and bool(one.ranked),
             "agreeing": sum(is_same_value(one, other) for other in found),
         }
         is_a_total_for_a_rate = own["is an amount"] and is_per_something and one.evidence.reading.key.kind == "flow"
-        described.append(replace(one, features=general | own | one.features, may_overrule=one.may_overrule and not is_a_total_for_a_rate))
+        described.append(
+            replace(
+                one, features=general | own | one.features, may_overrule=one.may_overrule and not is_a_total_for_a_rate
+            )
+        )
     return described
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import traceback
 
@@ -68,6 +69,7 @@ app.add_typer(users.app, name="users")
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would spin beside the models'
     try:
         app()
     except (TruenibError, ModelError, OSError) as error:

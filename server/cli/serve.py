@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -47,7 +46,6 @@ def serve(
     ] = None,
 ) -> None:
     """Serve ghost text, facts and checks to editors on this machine, or to a team."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would spin beside the decoder's
     if not team and (host != "127.0.0.1" or tls_cert or tls_key or behind_proxy or replica or metrics_port is not None):
         raise TruenibError("--host, TLS, --replica and --metrics-port need --team, which gives each user a token.")
     if team and (stdio or open_editor):

@@ -67,7 +67,7 @@ def sources(as_json: Annotated[bool, typer.Option("--json", help="Print an array
     else:
         for source in held:
             about = "".join(f" ({name})" for name in source.names[:1] if name not in source.title)
-            show(f"{len(source.passages):>7,} facts  {source.added[:10]}  {source.title}{about}")
+            show(f"{source.facts:>7,} facts  {source.added[:10]}  {source.title}{about}")
             show(f"{'':27}{source.uri}")
 
 

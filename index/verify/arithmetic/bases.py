@@ -9,6 +9,7 @@ from functools import reduce
 from operator import or_
 
 from truenib.index.language.intervals import Interval, locate
+from truenib.index.language.numerals import NUMBER_WORD, NUMBER_WORDS
 from truenib.index.language.periods import NOW, Period
 from truenib.index.language.scenario import Scenario, scenario_named
 from truenib.index.language.tokens import Kind, Token
@@ -20,10 +21,10 @@ from truenib.index.verify.hypothesis import Features
 
 _PLANS = (Scenario.BUDGET, Scenario.BUDGET | Scenario.TARGET, Scenario.TARGET, Scenario.FORECAST)
 _LENGTHS = {"year": 12, "half": 6, "quarter": 3, "month": 1, "yoy": 12, "qoq": 3, "mom": 1}
-_COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "nine": 9, "ten": 10, "twelve": 12}
 _LAG = re.compile(
     rf"\b(?:(?P<a>year|quarter|month)[- ](?:on|over)[- ](?P=a)|(?P<b>yoy|qoq|mom)|(?:previous|prior|last) (?P<c>half)"
-    rf"|(?:in|over) (?:just |only )?(?:the (?:last|past) )?(?:an?|(?P<count>{'|'.join(_COUNTS)}|\d\d?)) (?P<d>year|quarter|month)s?)\b"
+    rf"|(?:in|over) (?:just |only )?(?:the (?:last|past) )?"
+    rf"(?:an?|(?P<count>{NUMBER_WORD}|\d\d?)) (?P<d>year|quarter|month)s?)\b"
 )
 
 Base = tuple[Evidence, Features]
@@ -38,7 +39,15 @@ def plans_for(subject: Subject, against: tuple[Token, ...]) -> Iterator[Base]:
     found = found or [base for plan in plans if is_loose for base in _planned(subject, plan)]
     found = found or _plans_beside(subject, reduce(or_, plans) if is_loose else wanted)
     for plan, features in found:
-        yield plan, {**features, "is against a plan": 1, "plan is named": bool(plan.reading.key.scenario & wanted), "bases": len(found)}
+        yield (
+            plan,
+            {
+                **features,
+                "is against a plan": 1,
+                "plan is named": bool(plan.reading.key.scenario & wanted),
+                "bases": len(found),
+            },
+        )
 
 
 def _planned(subject: Subject, scenario: Scenario) -> Iterator[Base]:
@@ -60,7 +69,7 @@ def _planned(subject: Subject, scenario: Scenario) -> Iterator[Base]:
 
 
 def _plans_beside(subject: Subject, scenarios: Scenario) -> list[Base]:
-    """ "Budget" beside "Spend", or "Booking target" beside "Students booked": the labels differ, and the place tells."""
+    """ "Budget" beside "Spend", or "Booking target" beside "Students booked". Here the place tells."""
     cell, key = subject.cell, subject.cell.reading.key
     plans = [
         other
@@ -69,24 +78,35 @@ def _plans_beside(subject: Subject, scenarios: Scenario) -> list[Base]:
         if not other.reading.key.intervals or other.reading.key.intervals[:1] == key.intervals[:1]
     ]
     plans = [plan for plan in plans if 0.4 < abs(cell.reading.value) / (abs(plan.reading.value) or 1) < 2.5]
-    return [(plan, {"plan's period": 0, "base is labelled otherwise": 1}) for plan in plans if _is_nearest(cell, plan, subject)]
+    return [
+        (plan, {"plan's period": 0, "base is labelled otherwise": 1})
+        for plan in plans
+        if _is_nearest(cell, plan, subject)
+    ]
 
 
 def _in_line(subject: Subject) -> list[Evidence]:
     """The other levels of its row and of its column, in its unit."""
     cell, grid = subject.cell, subject.cells.grid_of(subject.cell)
     line = [*grid.rows.get(cell.reading.rows, ()), *grid.columns.get(cell.reading.columns, ())] if grid else []
-    return [one for one in line if one.reading.unit == cell.reading.unit and not one.reading.key.is_change and one is not cell]
+    return [
+        one
+        for one in line
+        if one.reading.unit == cell.reading.unit and not one.reading.key.is_change and one is not cell
+    ]
 
 
 def _is_nearest(cell: Evidence, base: Evidence, subject: Subject) -> bool:
-    """A column such as "Budget" or "Last year" goes with the one of its row that is most like it, in words and in size."""
+    """A column such as "Budget" or "Last year" goes with the one that is most like it, in words and in size."""
+
     def distance(one: Evidence) -> tuple[int, float]:
         return -len(one.terms & base.terms), abs(abs(one.reading.value) - abs(base.reading.value))
 
     key = cell.reading.key
     rivals = [one for one in _in_line(replace(subject, cell=base)) if one.reading.key.scenario == key.scenario]
-    return distance(cell) <= min((distance(one) for one in rivals if one.reading.key.intervals[:1] == key.intervals[:1]), default=distance(cell))
+    return distance(cell) <= min(
+        (distance(one) for one in rivals if one.reading.key.intervals[:1] == key.intervals[:1]), default=distance(cell)
+    )
 
 
 def _earlier_beside(subject: Subject, intervals: list[Interval]) -> list[Evidence]:
@@ -94,7 +114,9 @@ def _earlier_beside(subject: Subject, intervals: list[Interval]) -> list[Evidenc
     return [
         other
         for other in _in_line(subject)
-        if other.reading.key.scenario is Scenario.ACTUAL and other.terms <= cell.terms and other.reading.rows == cell.reading.rows
+        if other.reading.key.scenario is Scenario.ACTUAL
+        and other.terms <= cell.terms
+        and other.reading.rows == cell.reading.rows
         if any(own[:2] == wanted[:2] for own in other.reading.key.intervals[:1] for wanted in intervals)
         if _is_nearest(cell, other, subject)
     ]
@@ -107,14 +129,18 @@ def earlier_than(subject: Subject, question: Question, claim: Claim) -> Iterator
     now, is_a_flow = intervals[0], cells.is_flow(cell) is not False and not intervals[0].point
     named = _named_periods(question, claim, cell, is_a_flow)
     if named is None:  # a year earlier, or the period before
-        months = [span.last for one in cells.series(cell) for span in one.reading.key.intervals[:1] if span.last < now.last]
+        months = [
+            span.last for one in cells.series(cell) for span in one.reading.key.intervals[:1] if span.last < now.last
+        ]
         report = next((period.months for period in claim.setting.periods[::-1] if period.months), None)
         steps = [now.months] if is_a_flow else [report, now.last - max(months) if months else None]
         lags = [lag for lag in dict.fromkeys([12, *steps]) if lag]
         found = [base for lag in lags if (base := cells.at(cell, now.shifted(-lag)))]
         found = found or _week_before(subject) or _earlier_beside(subject, [now.shifted(-lag) for lag in lags])
     else:
-        found = [base for interval in named if (base := cells.at(cell, interval))][:1] or _earlier_beside(subject, named)[:1]
+        found = [base for interval in named if (base := cells.at(cell, interval))][:1] or _earlier_beside(
+            subject, named
+        )[:1]
     for base in found:
         lag = now.last - base.reading.key.intervals[0].last
         yield base, {"base is named": named is not None, "bases": len(found), "lag": lag, "is against a period": 1}
@@ -122,7 +148,11 @@ def earlier_than(subject: Subject, question: Question, claim: Claim) -> Iterator
 
 def _week_before(subject: Subject) -> list[Evidence]:
     now = subject.cell.reading.key.intervals[0]
-    dated = {one.reading.key.intervals[0][1:3]: one for one in subject.cells.series(subject.cell) if one.reading.key.intervals}
+    dated = {
+        one.reading.key.intervals[0][1:3]: one
+        for one in subject.cells.series(subject.cell)
+        if one.reading.key.intervals
+    }
     earlier = [date for date in dated if date < now[1:3] and date[1]]
     return [dated[max(earlier)]] if now.day and earlier else []
 
@@ -140,7 +170,7 @@ def _named_periods(question: Question, claim: Claim, cell: Evidence, is_a_flow: 
         return [now.shifted(12 - (span.months or 0))]
     ending = max(token.end for token in (*own, *question.against))
     if found := _LAG.search(claim.sentence.lower(), own[0].start, ending + 24):
-        count = _COUNTS.get(found["count"]) or int(found["count"] or 1)
+        count = NUMBER_WORDS.get(found["count"]) or int(found["count"] or 1)
         return _back(now, count * _LENGTHS[found["a"] or found["b"] or found["c"] or found["d"]], is_a_flow)
     if any(token.word.startswith("sequential") for token in own):
         return [now.shifted(-now.months)]

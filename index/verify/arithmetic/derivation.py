@@ -12,7 +12,6 @@ from truenib.index.language.intervals import aligned, locate
 from truenib.index.language.periods import Period
 from truenib.index.language.role import Role
 from truenib.index.language.tokens import Kind
-from truenib.index.verify.arithmetic.additivity import is_amount
 from truenib.index.verify.arithmetic.bases import Base, earlier_than, plans_for
 from truenib.index.verify.arithmetic.expression import calculate
 from truenib.index.verify.arithmetic.formulas import formulas
@@ -23,6 +22,7 @@ from truenib.index.verify.arithmetic.question import Ask, Question, cue_words, i
 from truenib.index.verify.arithmetic.subjects import Subject, subjects_of, tied_to
 from truenib.index.verify.doubts import Doubt
 from truenib.index.verify.evidence import Evidence, Operation
+from truenib.index.verify.grids.additivity import is_amount
 from truenib.index.verify.hypothesis import Features, Hypothesis, ranking_features
 from truenib.index.verify.support import leaves_no_doubt
 
@@ -96,7 +96,9 @@ def _reported_before(inquiry: Inquiry, question: Question, subject: Subject) -> 
         return []
     datings = tuple(Dating(Origin.OWN, (one,)) for one in named or (Period(previous=True), Period(years_back=1)))
     now, found = cell.reading.key.intervals[0], []
-    for ranked in inquiry.search(replace(claim, statement=replace(claim.statement, datings=datings))).ranking.ranked[:1]:
+    for ranked in inquiry.search(replace(claim, statement=replace(claim.statement, datings=datings))).ranking.ranked[
+        :1
+    ]:
         base, then = ranked.evidence, ranked.evidence.reading.key.intervals[:1]
         is_as_long = then and (then[0].months == now.months or subject.cells.is_flow(cell) is not True)
         if is_as_long and then[0].last < now.last and leaves_no_doubt(ranked) and base.table_id != cell.table_id:
@@ -144,11 +146,13 @@ def _rates(inquiry: Inquiry, question: Question, subject: Subject, partners: Par
     if not is_amount(cell) or (cell.expression and cell.expression.selection):
         return
     per = inquiry.claim.sentence[question.against[1].start : question.against[1].end] if question.against[1:] else ""
-    per = per.lower() or next((word[:-2] for word in ("monthly", "quarterly") if word in inquiry.claim.sentence.lower()), "")
+    per = per.lower() or next(
+        (word[:-2] for word in ("monthly", "quarterly") if word in inquiry.claim.sentence.lower()), ""
+    )
     spans = cell.reading.key.intervals[:1]
     if per in _MONTHS_IN:
         count = spans[0].months / _MONTHS_IN[per] if spans else 0
-        if count > 1 and count.is_integer() and subject.cells.is_flow(cell) is not False:
+        if count > 1 and not count % 1 and subject.cells.is_flow(cell) is not False:
             yield calculate(Operation.AVERAGE, [cell], count), {"is per period": 1}
         return
     per_money = bool(statement.own_words & {"dollar", "pound", "euro"})
@@ -171,10 +175,10 @@ def _complements(inquiry: Inquiry) -> Iterator[Hypothesis]:
     says_rest = bool(statement.own_words & {"remaining", "rest", "other", "remainder"})
     for ranked in ranking.ranked[:2]:
         is_opposite = Doubt.NEGATION in ranked.candidates[0].doubts or says_rest
-        if is_opposite and 0 <= ranked.evidence.reading.value <= 100 and not ranked.evidence.reading.key.is_change:
-            if result := calculate(Operation.COMPLEMENT, [ranked.evidence]):
-                features = ranking_features(ranked, ranking) | {"is a complement": 1, "says rest": says_rest}
-                yield Hypothesis(result, features, may_overrule=False)
+        is_a_share = 0 <= ranked.evidence.reading.value <= 100 and not ranked.evidence.reading.key.is_change
+        if is_opposite and is_a_share and (result := calculate(Operation.COMPLEMENT, [ranked.evidence])):
+            features = ranking_features(ranked, ranking) | {"is a complement": 1, "says rest": says_rest}
+            yield Hypothesis(result, features, may_overrule=False)
 
 
 def _is_on_another_basis(inquiry: Inquiry, cell: Evidence) -> bool:
@@ -194,4 +198,9 @@ def _has_unit_of(result: Evidence, figure: Figure) -> bool:
         return bool(expression and expression.operation is Operation.RATIO)
     if figure.unit == POINTS:
         return unit in (POINTS, "")
-    return unit == PERCENT if figure.unit == PERCENT else unit not in (PERCENT, POINTS) and (figure.is_money or not is_currency(unit) or figure.is_blank or figure.scale > 1)
+    return (
+        unit == PERCENT
+        if figure.unit == PERCENT
+        else unit not in (PERCENT, POINTS)
+        and (figure.is_money or not is_currency(unit) or figure.is_blank or figure.scale > 1)
+    )

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from truenib.index.verify.arithmetic.cells import Cells
 from truenib.index.verify.arithmetic.expression import calculate
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.grids.cells import Cells
 
 
 def in_last_edition(claim: Claim, cells: Cells, evidence: Evidence) -> Evidence | None:

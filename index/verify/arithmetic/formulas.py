@@ -29,10 +29,18 @@ def formulas(inquiry: Inquiry) -> Iterator[Hypothesis]:
     claim = inquiry.claim
     named = None if claim.statement.role is Role.CHANGE else _name_in(claim)
     formula = named and (_FORMULAS.get(named.word) or _FORMULAS[named.word[:-1]])
-    if not named or not formula or claim.statement.figure.kind not in _UNITS[operation := Operation[formula["operation"]]]:
+    if (
+        not named
+        or not formula
+        or claim.statement.figure.kind not in _UNITS[operation := Operation[formula["operation"]]]
+    ):
         return
     printed = inquiry.own.ranking.ranked[:1]
-    if printed and printed[0].probability > 0.5 and inquiry.phrase([named]).is_in(labels_of(printed[0].evidence)) > 0.85:
+    if (
+        printed
+        and printed[0].probability > 0.5
+        and inquiry.phrase([named]).is_in(labels_of(printed[0].evidence)) > 0.85
+    ):
         return  # a source's own figure may follow another definition
     operands = [_operand(inquiry, named, name) for name in formula["operands"]]
     if not (operands[0] and operands[1]):
@@ -49,7 +57,9 @@ def _name_in(claim: Claim) -> Token | None:
     """The last that stands before the figure and describes it, or else one straight after: "a 40% gross margin"."""
     statement = claim.statement
     for found in reversed(list(_NAME.finditer(claim.sentence, 0, statement.figure.end + 30))):
-        terms = [term for token in statement.tokens if found.start() <= token.start < found.end() for term in token.terms]
+        terms = [
+            term for token in statement.tokens if found.start() <= token.start < found.end() for term in token.terms
+        ]
         is_in_place = found.end() <= statement.figure.start or found.start() <= statement.figure.end + 4
         if is_in_place and terms and all(statement.closeness[term] > 0.6 for term in terms):
             return Token(Kind.MEASURE, *found.span(), found[0].lower(), tuple(terms))
@@ -65,6 +75,8 @@ def _operand(inquiry: Inquiry, named: Token, name: str) -> tuple[Evidence, float
         return filed[0], 1
     for ranked in search.ranking.ranked[:1]:
         exact = [one for one in ranked.candidates if one.period_fit.is_exact and not one.doubts & _OF_SOMETHING_ELSE]
-        if leaves_no_doubt(ranked) and (cell := next((c for c in exact if c.evidence.reading.key.measure == measure), None)):
+        if leaves_no_doubt(ranked) and (
+            cell := next((c for c in exact if c.evidence.reading.key.measure == measure), None)
+        ):
             return cell.evidence, ranked.probability / sum(one.probability for one in search.ranking.ranked)
     return None

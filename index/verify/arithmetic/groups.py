@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from truenib.index.language.figure import PERCENT
 from truenib.index.language.role import Role
 from truenib.index.language.tokens import word_class
 from truenib.index.language.words import term_spans, terms_of
 from truenib.index.verify.arithmetic.expression import calculate
-from truenib.index.verify.arithmetic.grid import adds_up
 from truenib.index.verify.arithmetic.inquiry import Inquiry, own_labels
 from truenib.index.verify.arithmetic.question import cue_words
-from truenib.index.verify.arithmetic.totals import sum_of
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import WHOLES
 from truenib.index.verify.evidence import Evidence, Operation
+from truenib.index.verify.grids.grid import adds_up
+from truenib.index.verify.grids.totals import sum_of
 from truenib.index.verify.hypothesis import Hypothesis, ranking_features
 from truenib.index.verify.timing import Fit
 
@@ -31,7 +32,11 @@ def named_sums(inquiry: Inquiry) -> Iterator[Hypothesis]:
     words = set(clause.lower().replace(",", " ").split())
     is_cued = bool(words & _TOGETHER)
     looks_back = is_cued and bool(words & (_PRONOUNS | {"two", "three", "four", "both"}) and claim.setting.previous)
-    if statement.role is Role.CHANGE or words & _APART - {"or"} or not (looks_back or words & {"and", "&", "plus", "or"}):
+    if (
+        statement.role is Role.CHANGE
+        or words & _APART - {"or"}
+        or not (looks_back or words & {"and", "&", "plus", "or"})
+    ):
         return
     seen = set()
     for ranked in search.ranking.ranked[:4]:
@@ -43,7 +48,11 @@ def named_sums(inquiry: Inquiry) -> Iterator[Hypothesis]:
                     seen.add(total.reading.value)
                     chance = sum(one.probability for one in search.ranking.ranked if one.evidence in members)
                     features = ranking_features(ranked, search.ranking) | {"probability": max(chance, 0.3 * is_cued)}
-                    features |= {"is a named sum": len(members), "says together": is_cued, "looks back": text is not clause}
+                    features |= {
+                        "is a named sum": len(members),
+                        "says together": is_cued,
+                        "looks back": text is not clause,
+                    }
                     yield Hypothesis(total, features)
 
 
@@ -58,7 +67,9 @@ def sums_of_sheets(inquiry: Inquiry) -> Iterator[Hypothesis]:
         if len(members) > 1 and not is_printed and (total := sum_of(members, first.rows, first.columns)):
             captions = [{*one.reading.captions} for one in members]
             own = [caption for some in captions for caption in some - set.intersection(*captions)]
-            chance = sum(one.probability for one in ranking.ranked if one.evidence.series[2:] == ranked.evidence.series[2:])
+            chance = sum(
+                one.probability for one in ranking.ranked if one.evidence.series[2:] == ranked.evidence.series[2:]
+            )
             features = {"is a sum of sheets": len(members), "says together": is_cued, "probability": chance}
             features["names a sheet"] = inquiry.phrase(statement.tokens).has(own)
             yield Hypothesis(total, ranking_features(ranked, ranking) | features, may_overrule=is_cued)
@@ -93,7 +104,7 @@ def _named_with(cell: Evidence, text: str, inquiry: Inquiry, must_join: bool) ->
         members = sorted(places, key=places.__getitem__)
         rows = [one.reading.rows for one in members]
         is_nested = any(grid.contains(total, row) for total in rows for row in rows)
-        gaps = [(places[a][1], places[b][0]) for a, b in zip(members, members[1:], strict=False)]
+        gaps = [(places[a][1], places[b][0]) for a, b in pairwise(members)]
         is_a_list = all(_JOINT.fullmatch(text, *gap) for gap in gaps)
         if cell in places and 1 < len(members) <= _MOST_MEMBERS and not is_nested and (is_a_list or not must_join):
             yield members

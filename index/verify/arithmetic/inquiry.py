@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from truenib.index.facts.cells import timeless
 from truenib.index.language.tokens import Token
 from truenib.index.search.companies import Companies
-from truenib.index.verify.arithmetic.cells import Cells
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import WHOLES
 from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.grids.cells import Cells
 from truenib.index.verify.hypothesis import Hypothesis
 from truenib.index.verify.ranking import Ranking
 from truenib.index.verify.similarity import Similarity, WordVector
@@ -40,7 +39,7 @@ class Inquiry:
     vector_of: WordVector
     companies: Companies
 
-    @cached_property
+    @property
     def own(self) -> Search:
         return self.search(self.claim)
 

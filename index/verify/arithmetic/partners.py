@@ -11,15 +11,15 @@ from truenib.index.language.role import Role
 from truenib.index.language.statement import read_draft_statements
 from truenib.index.language.words import terms_of
 from truenib.index.verify.agreement import bears_out
-from truenib.index.verify.arithmetic.additivity import is_amount
 from truenib.index.verify.arithmetic.bases import Base
-from truenib.index.verify.arithmetic.grid import names_a_total
 from truenib.index.verify.arithmetic.inquiry import Inquiry, Phrase, labels_of, own_labels
 from truenib.index.verify.arithmetic.question import Ask, Question
 from truenib.index.verify.arithmetic.subjects import Subject, tied_to
 from truenib.index.verify.claim import claims_before
 from truenib.index.verify.doubts import INCOME
 from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.grids.additivity import is_amount
+from truenib.index.verify.grids.grid import Grid, names_a_total
 from truenib.index.verify.hypothesis import Features
 
 _MOST = 3
@@ -58,19 +58,34 @@ class Partners:
             elsewhere = [(other, chance) for other, chance in self._elsewhere(subject) if fits(other)]
             known = {other.reading.value for other, _ in elsewhere}
             chances = {other.reading.value: chance for other, chance in elsewhere}
-            found += [(o, self._features(o, subject)) for o, _ in elsewhere if o.reading.value not in {n.reading.value for n in near}]
-            found = [(o, f | {"partner's probability": chances[o.reading.value]} if o.reading.value in known else f) for o, f in found]
+            found += [
+                (o, self._features(o, subject))
+                for o, _ in elsewhere
+                if o.reading.value not in {n.reading.value for n in near}
+            ]
+            found = [
+                (o, f | {"partner's probability": chances[o.reading.value]} if o.reading.value in known else f)
+                for o, f in found
+            ]
         values = {other.reading.value for other, _ in found}
         if self._question.ask is not Ask.CHANGE:
             found += (pair for pair in self.mentioned(subject) if fits(pair[0]) and pair[0].reading.value not in values)
-        scored = sorted(((_score(features, self._question.ask), nth) for nth, (_, features) in enumerate(found)), reverse=True)
+        scored = sorted(
+            ((_score(features, self._question.ask), nth) for nth, (_, features) in enumerate(found)), reverse=True
+        )
         smallest = min((abs(o.reading.value) for o, f in found if f["partner contains it"]), default=0)
         return [
             (
                 found[nth][0],
                 found[nth][1]
-                | {"partner's score": score, "partner's lead": score - max((s for s, n in scored[:2] if n != nth), default=0)}
-                | {"is the nearest total": abs(found[nth][0].reading.value) == smallest, "has a grid": grid is not None},
+                | {
+                    "partner's score": score,
+                    "partner's lead": score - max((s for s, n in scored[:2] if n != nth), default=0),
+                }
+                | {
+                    "is the nearest total": abs(found[nth][0].reading.value) == smallest,
+                    "has a grid": grid is not None,
+                },
             )
             for score, nth in scored[:_MOST]
             if score > 0.25
@@ -79,7 +94,9 @@ class Partners:
     def mentioned(self, subject: Subject) -> list[Base]:
         """What the figures before it are tied to: the 17 vans of "with 17 vans, that is 699 each"."""
         inquiry, cell = self._inquiry, subject.cell
-        before = [one for one in inquiry.claim.neighbours if one.statement.figure.start < inquiry.claim.statement.figure.start]
+        before = [
+            one for one in inquiry.claim.neighbours if one.statement.figure.start < inquiry.claim.statement.figure.start
+        ]
         claims = [*claims_before(inquiry.claim, inquiry.companies), *before][-3:] if subject.strength > 0.3 else []
         tied = (one for claim in claims if claim.statement.role is Role.LEVEL for one in tied_to(inquiry, claim)[:1])
         return [
@@ -140,7 +157,7 @@ class Partners:
                 yield other, one.strength
 
 
-def _contains(grid, total: Evidence, cell: Evidence) -> bool:  # type: ignore[no-untyped-def]
+def _contains(grid: Grid, total: Evidence, cell: Evidence) -> bool:
     rows = {one.reading.rows for one in cell.inputs} if cell.reading.rows not in grid.rows else {cell.reading.rows}
     return all(grid.contains(total.reading.rows, row) for row in rows)
 

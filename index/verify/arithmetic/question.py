@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from truenib.index.language.figure import PERCENT, POINTS, TIMES
 from truenib.index.language.lists import word_lists
@@ -75,7 +75,7 @@ def reworded(claim: Claim, blank: str, changes: dict[Token, str]) -> Claim | Non
     sentence = re.sub(r" (?=[,.])", "", " ".join(sentence.split()))
     start, sentence = sentence.index("\0"), sentence.replace("\0", blank)
     statement = next((one for one in read_draft_statements(sentence) if one.figure.start == start), None)
-    return statement and replace(claim, sentence=sentence, statement=statement)
+    return replace(claim, sentence=sentence, statement=statement) if statement else None
 
 
 def as_level(claim: Claim, question: Question, blank: str, keeps_phrase: bool = False) -> Claim | None:
@@ -110,26 +110,33 @@ def _change(claim: Claim, left: Sequence[Token], right: Sequence[Token], rest: S
         against = list(takewhile(lambda token: token.word != "," and not token.figure, tokens))
     if not against and claim.statement.lead[:1] in (("or",), ("(",)):  # "up 5% on last year, or £20k"
         against = _compared(tokens[: claim.statement.own.start], len(tokens))
-    cues = [t for t in (*left, *right[:4]) if t.kind in DIRECTIONS or t.word in ARITHMETIC_WORDS - COMPARERS - _AVERAGES]
+    cues = [
+        t for t in (*left, *right[:4]) if t.kind in DIRECTIONS or t.word in ARITHMETIC_WORDS - COMPARERS - _AVERAGES
+    ]
     cues += (token for token in (*left, *right) if token.word in ("over", "as") and token not in against)
     cues += takewhile(lambda token: token.word in HEDGES | {"by", "of", "a", "an"}, reversed(left))
-    cues += (after for token, after in zip(left, left[1:], strict=False) if token.word in CHANGES and after.word == "in")
+    cues += (after for token, after in pairwise(left) if token.word in CHANGES and after.word == "in")
     is_a_miss = not against and any(token.word in ("over", "under", "ahead", "behind", "short") for token in right[-1:])
-    return Question(Ask.CHANGE, tuple(against), (*cues, *against), is_from_a_plan=is_a_miss or any(map(is_plan, against)))
+    return Question(
+        Ask.CHANGE, tuple(against), (*cues, *against), is_from_a_plan=is_a_miss or any(map(is_plan, against))
+    )
 
 
 def _compared(tokens: Sequence[Token], reach: int) -> list[Token]:
     """ "than in June", "ahead of budget", "beat its goal"."""
     for place, token in enumerate(tokens[:reach]):
         following = [one for one in tokens[place + 1 : place + 6] if one.word not in _DETERMINERS | {"of"}]
-        leads_to_a_plan = any(map(is_plan, following[:2])) and not following[0].word in ("in", "for")
+        leads_to_a_plan = any(map(is_plan, following[:2])) and following[0].word not in ("in", "for")
         leads_to_a_period = bool(following) and any(one.kind is Kind.PERIOD for one in following[:3])
         is_a_side = token.word in ("above", "below", "behind", "ahead", "short", "beat", "beating", "exceeded")
         if (
             token.word in ("than", "since")
             or (token.word == "as" and any(one.word == "as" for one in tokens[max(0, place - 4) : place]))
             or (token.word in COMPARERS and (leads_to_a_plan or leads_to_a_period))
-            or (token.word == "on" and (tokens[place - 1].word in DIFFERENCES if place else "last" in {t.word for t in following}))
+            or (
+                token.word == "on"
+                and (tokens[place - 1].word in DIFFERENCES if place else "last" in {t.word for t in following})
+            )
             or (token.word in DIFFERENCES | _CHANGING and leads_to_a_plan and tokens[place + 1].word != "than")
             or (is_a_side and following and following[0].word != "by")
         ):
@@ -168,7 +175,10 @@ def _share(claim: Claim, left: Sequence[Token], right: Sequence[Token]) -> Quest
     if right and right[0].word == "of":
         ends = (Kind.VERB, Kind.PERIOD, *DIRECTIONS)
         opening = list(takewhile(lambda token: token.kind is Kind.PERIOD or token.word in _DETERMINERS, right[1:]))
-        whole = [*right[: 1 + len(opening)], *takewhile(lambda token: token.kind not in ends, right[1 + len(opening) :])]
+        whole = [
+            *right[: 1 + len(opening)],
+            *takewhile(lambda token: token.kind not in ends, right[1 + len(opening) :]),
+        ]
         whole = whole[: -1 if whole[-1].word in ("in", "for") else None]
         whole = list(takewhile(lambda t: not (t.word == "the" and t is whole[-1]), whole))
     for place, token in enumerate(left[:-1] if not whole else ()):
@@ -188,5 +198,5 @@ def _rate(left: Sequence[Token], right: Sequence[Token]) -> Question | None:
             per = (side[place], *list(nouns)[:3])
             is_for = place and side[place - 1].word in ("for", "in")
             if per[1:] or per[0].word in ("each", "apiece"):
-                return Question(Ask.RATE, per, (*per, *averages, *side[place - 1 : place] * bool(is_for)), False)
+                return Question(Ask.RATE, per, (*per, *averages, *side[place - bool(is_for) : place]), False)
     return Question(Ask.RATE, (), tuple(averages), is_explicit=False) if averages else None

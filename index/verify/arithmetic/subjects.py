@@ -13,13 +13,13 @@ from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
 from truenib.index.language.tokens import Kind, Token
 from truenib.index.verify.agreement import bears_out
-from truenib.index.verify.arithmetic.cells import Cells
 from truenib.index.verify.arithmetic.formulas import formulas
 from truenib.index.verify.arithmetic.groups import named_sums
 from truenib.index.verify.arithmetic.inquiry import Inquiry, labels_of
 from truenib.index.verify.arithmetic.question import ARITHMETIC_WORDS, Ask, Question, as_level, cue_words, is_plan
 from truenib.index.verify.claim import Claim, claims_before
 from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.grids.cells import Cells
 from truenib.index.verify.hypothesis import Features, ranking_features
 from truenib.index.verify.support import leaves_no_doubt
 
@@ -50,7 +50,10 @@ def subjects_of(inquiry: Inquiry, question: Question) -> list[Subject]:
         for view in _views(claim, question, inquiry.own.cells.currency):
             if any(one.features.get("from its words", 0) > _SETTLED for one in found):
                 break
-            found += (replace(one, features={**one.features, "from its words": one.strength}) for one in tied_to(inquiry, view))
+            found += (
+                replace(one, features={**one.features, "from its words": one.strength})
+                for one in tied_to(inquiry, view)
+            )
     words = {token.word for token in claim.statement.tokens[claim.statement.own.start : claim.statement.own.stop]}
     merged: dict[tuple[object, ...], Subject] = {}
     scenarios = claim.statement.scenarios | Scenario.FORECAST * question.is_from_a_plan
@@ -79,7 +82,9 @@ def tied_to(inquiry: Inquiry, claim: Claim) -> list[Subject]:
         if agrees or (ranked.probability >= _LEAST and leaves_no_doubt(ranked)):
             cells = {one.evidence.table_id: one.evidence for one in reversed(ranked.candidates)}
             features = ranking_features(ranked, search.ranking)
-            found += [Subject(cell, search.cells, features, claim, ranked.probability) for cell in reversed(cells.values())]
+            found += [
+                Subject(cell, search.cells, features, claim, ranked.probability) for cell in reversed(cells.values())
+            ]
     inner = replace(inquiry, claim=claim)
     for other in (*search.others, *formulas(inner), *named_sums(inner)):
         found.append(Subject(other.evidence, search.cells, other.features, claim, other.features["probability"]))
@@ -87,7 +92,7 @@ def tied_to(inquiry: Inquiry, claim: Claim) -> list[Subject]:
         return sorted(found, key=lambda one: -one.strength)[: _MOST + 1]
     digits = min(4.0, math.log10(max(written.value / (written.step or 1), 1)) + 0.5)
     if agreeing := [one for one in found if bears_out(one.cell.figure, written)]:
-        odds = 10 ** digits / 4
+        odds = 10**digits / 4
         return [
             replace(one, features={**one.features, "digits agree": digits}, strength=_raised(one.strength, odds))
             for one in agreeing[:_MOST]
@@ -112,7 +117,11 @@ def own_nouns(claim: Claim, question: Question) -> list[Token]:
 def _has_a_subject(claim: Claim, nouns: list[Token]) -> bool:
     """ "Contractors cost £5k more", as against "that was £5k more" or "beating budget by £5k"."""
     statement = claim.statement
-    left = [token for token in statement.tokens[statement.own.start : statement.own.stop] if token.start < statement.figure.start]
+    left = [
+        token
+        for token in statement.tokens[statement.own.start : statement.own.stop]
+        if token.start < statement.figure.start
+    ]
     first = next((token for token in left if token in nouns or token.word in _PRONOUNS | {"we"}), None)
     return first in nouns and first is not None and not first.word.endswith("ing") and len(left) > 1
 
@@ -137,7 +146,11 @@ def _neighbours(inquiry: Inquiry, question: Question, nouns: list[Token]) -> Ite
 def _is_level(other: Claim, claim: Claim, question: Question) -> bool:
     mine, theirs = claim.statement.figure, other.statement.figure
     is_the_plan = Scenario.ACTUAL not in other.statement.scenarios and other.statement.scenario is not Scenario.FORECAST
-    if other.statement.role is not Role.LEVEL or theirs.unit == POINTS or (is_the_plan and claim.statement.scenario is Scenario.ACTUAL):
+    if (
+        other.statement.role is not Role.LEVEL
+        or theirs.unit == POINTS
+        or (is_the_plan and claim.statement.scenario is Scenario.ACTUAL)
+    ):
         return False
     if mine.unit == PERCENT:
         return theirs.unit != PERCENT or question.ask is Ask.CHANGE
@@ -161,8 +174,12 @@ def _redated(subjects: list[Subject], inquiry: Inquiry) -> Iterator[Subject]:
 def _views(claim: Claim, question: Question, currency: str) -> Iterator[Claim]:
     """A percentage may be of an amount or of a count. `currency` is that of the tables at hand."""
     figure = claim.statement.figure
-    money = [f"{USUAL_SIGNS.get(unit, f'{unit} ')}xx" for unit in [figure.unit if figure.is_money else currency] if unit]
+    money = [
+        f"{USUAL_SIGNS.get(unit, f'{unit} ')}xx" for unit in [figure.unit if figure.is_money else currency] if unit
+    ]
     blanks = {"money": money, "": ["xx"], POINTS: ["xx%", "xx"], TIMES: ["xx%", "xx"]}.get(figure.kind, [*money, "xx"])
-    keeps_phrase = question.ask is Ask.SHARE and not claim.statement.measure and not any(t.measure for t in question.dropped)
+    keeps_phrase = (
+        question.ask is Ask.SHARE and not claim.statement.measure and not any(t.measure for t in question.dropped)
+    )
     views = (as_level(claim, question, blank, keeps_phrase) for blank in blanks)
     return (view for view in views if view and view.statement.role is not Role.CHANGE)

@@ -98,8 +98,14 @@ def _names(operands: Sequence[Evidence]) -> list[str]:
     labels = [_labels(one) for one in operands]
     shared = set(map(timeless, labels[0])).intersection(*(map(timeless, own) for own in labels))
     columns = [[", ".join([label for label in own if timeless(label) not in shared][-2:]) for own in labels]]
-    if not any(columns[0]) and len({one.table_id for one in operands}) > 1 and len({key.intervals[:1] for key in keys}) == 1:
-        columns = [[next(iter(one.reading.captions), "") for one in operands]] * (len({key.scenario for key in keys}) == 1)
+    if (
+        not any(columns[0])
+        and len({one.table_id for one in operands}) > 1
+        and len({key.intervals[:1] for key in keys}) == 1
+    ):
+        columns = [[next(iter(one.reading.captions), "") for one in operands]] * (
+            len({key.scenario for key in keys}) == 1
+        )
     if len({key.scenario for key in keys}) > 1:
         columns.append([name_of_scenario(key.scenario) for key in keys])
     elif len({key.intervals[0][:3] for key in keys if key.intervals}) > 1:

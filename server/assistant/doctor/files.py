@@ -40,7 +40,7 @@ def check_index(home: Home) -> Diagnosis:
             return Diagnosis("index", State.FAULT, f"{error.found}.", f"{error.remedy}.")
     if not documents:
         return Diagnosis("index", State.NOTE, "It is empty, so no figure has a source.", "Fill it with `truenib add`.")
-    facts = sum(len(document.passages) for document in documents)
+    facts = sum(document.facts for document in documents)
     return Diagnosis("index", State.OK, f"Sources: {len(documents):,}. Facts: {facts:,}.")
 
 

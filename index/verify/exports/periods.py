@@ -9,8 +9,8 @@ from truenib.index.facts.key import Key
 from truenib.index.language.attribution import Origin
 from truenib.index.language.intervals import Interval, aligned
 from truenib.index.language.words import terms_of
-from truenib.index.verify.arithmetic.records import Records, Timeline, column_name
-from truenib.index.verify.arithmetic.row_words import meets
+from truenib.index.verify.exports.records import Records, Timeline, column_name
+from truenib.index.verify.exports.words import meets
 from truenib.index.verify.timing import Periods
 
 
@@ -22,8 +22,14 @@ class Span(NamedTuple):
 
 def spans_of(records: Records, periods: Periods, terms: set[str]) -> Iterator[Span]:
     """`terms` are the claim's, which may name a column of dates: "joined"."""
-    asked = periods.intervals(Key((Interval(0, 0),), calendar=records.calendar, kind="" if records.is_snapshot else "flow"))[:3]
-    named = [one for one in records.timelines if meets(terms - records.nouns, set(terms_of(column_name(one.column))) - {"date"})]
+    asked = periods.intervals(
+        Key((Interval(0, 0),), calendar=records.calendar, kind="" if records.is_snapshot else "flow")
+    )[:3]
+    named = [
+        one
+        for one in records.timelines
+        if meets(terms - records.nouns, set(terms_of(column_name(one.column))) - {"date"})
+    ]
     timelines = named or ([] if records.is_snapshot else records.timelines)
     is_own = bool(asked) and asked[0][0] <= Origin.IMPLIED
     if not timelines:
@@ -40,11 +46,15 @@ def spans_of(records: Records, periods: Periods, terms: set[str]) -> Iterator[Sp
             yield Span(timeline, interval, is_first and not (origin is Origin.PARAGRAPH and len(asked) > 1))
             is_first = False
     is_about_then = not (asked and asked[-1][1].has_year and abs(asked[-1][1].last - timeline.span.last) > 1)
-    is_a_part = any(one.months > timeline.span.months or one.first > timeline.span.first for _, one in asked if one.months > 1)
+    is_a_part = any(
+        one.months > timeline.span.months or one.first > timeline.span.first for _, one in asked if one.months > 1
+    )
     if not is_own and is_about_then and not is_a_part:
         yield Span(timeline, None, not asked)
 
 
 def _is_of(issued: Interval, asked: Interval, records: Records) -> bool:
     issued = aligned(issued, asked)
-    return issued.closes == asked.closes or issued.last == asked.last if records.is_snapshot else issued[:2] == asked[:2]
+    return (
+        issued.closes == asked.closes or issued.last == asked.last if records.is_snapshot else issued[:2] == asked[:2]
+    )

@@ -10,11 +10,11 @@ from truenib.index.language.currencies import CURRENCIES
 from truenib.index.language.figure import PERCENT, POINTS, is_currency
 from truenib.index.language.tokens import Token, word_class
 from truenib.index.language.words import terms_of
-from truenib.index.verify.arithmetic.additivity import names_a_rate
 from truenib.index.verify.arithmetic.question import Ask, questions_in
-from truenib.index.verify.arithmetic.records import Records, column_name
-from truenib.index.verify.arithmetic.row_words import MONEY, RowWords, meets
 from truenib.index.verify.evidence import Operation
+from truenib.index.verify.exports.records import Records, column_name
+from truenib.index.verify.exports.words import MONEY, RowWords, meets
+from truenib.index.verify.grids.additivity import names_a_rate
 
 _AVERAGES = word_class("averages")
 _TAX = re.compile(r"\b(?:vat|gst|(?:sales )?tax)\b(?: amount| amt)?\W*(?:[a-z]{3})?\W*")
@@ -44,10 +44,18 @@ def measures_of(words: RowWords, records: Records) -> list[Measure]:
     else:
         columns = _best_named([one for one in numbers if one not in money], _terms(words.counted) or words.terms)
         is_of_an_item = not words.counted and any(0 < one.start - figure.end < 3 for one in words.mentions)
-        columns = columns or _best_named(numbers, {"qti", "quantiti", "unit"} if is_of_an_item else set(), literally=True)
-    if per[1:] and not words.is_a_row(per[1]) and not any(names_a_rate(column_name(one)) or "pcm" in column_name(one) for one in columns):
+        columns = columns or _best_named(
+            numbers, {"qti", "quantiti", "unit"} if is_of_an_item else set(), literally=True
+        )
+    if (
+        per[1:]
+        and not words.is_a_row(per[1])
+        and not any(names_a_rate(column_name(one)) or "pcm" in column_name(one) for one in columns)
+    ):
         return []  # "a month", "a head"
-    is_inherited = words.leans and any(token.word in _AVERAGES for token in claim.statement.tokens if token.start < figure.start)
+    is_inherited = words.leans and any(
+        token.word in _AVERAGES for token in claim.statement.tokens if token.start < figure.start
+    )
     averages = [Measure(Operation.AVERAGE, one, None if names_a_rate(column_name(one)) else key) for one in columns]
     sums = [Measure(Operation.SUM, one) for one in columns if not names_a_rate(column_name(one))]
     if words.words & _AVERAGES or per:
@@ -68,10 +76,14 @@ def _counts(words: RowWords, records: Records, key: Labels | None) -> list[Measu
     if distinct and words.counted:
         return [Measure(Operation.COUNT, distinct=distinct[0])] * (distinct[0] not in filtered)
     is_a_row = any(words.is_a_row(one) or words.may_be_a_row(one) for one in words.counted or words.nouns)
-    return [Measure(Operation.COUNT, distinct=key)] * bool(is_a_row or (not words.counted and (words.leans or words.mentions)))
+    return [Measure(Operation.COUNT, distinct=key)] * bool(
+        is_a_row or (not words.counted and (words.leans or words.mentions))
+    )
 
 
-def _of_any_kind(words: RowWords, records: Records, numbers: list[Numbers], money: list[Numbers], count: Measure) -> list[Measure]:
+def _of_any_kind(
+    words: RowWords, records: Records, numbers: list[Numbers], money: list[Numbers], count: Measure
+) -> list[Measure]:
     """A share may be by number or by value."""
     whole = _terms([token for one in questions_in(words.claim) if one.ask is Ask.SHARE for token in one.against])
     amounts = [one for one in numbers if not names_a_rate(column_name(one))]
@@ -110,12 +122,16 @@ def _is_called(column: Column, terms: set[str]) -> bool:
 
 def _is_money(column: Numbers, records: Records) -> bool:
     has_currencies = any(one.values and one.values[0].upper() in CURRENCIES for one in records.labels)
-    return bool({*terms_of(column_name(column))} & (MONEY | {"price", "salari", "total", "amt", "vat"})) or has_currencies
+    return (
+        bool({*terms_of(column_name(column))} & (MONEY | {"price", "salari", "total", "amt", "vat"})) or has_currencies
+    )
 
 
 def _best_named(columns: list[Numbers], terms: set[str], literally: bool = False) -> list[Numbers]:
     """Those whose names have the most of these terms, or else of their synonyms."""
     names = {one: set(terms_of(column_name(one))) for one in columns}
-    scores = {one: 2 * len(name & terms) + (not literally and meets(name - terms, terms)) for one, name in names.items()}
+    scores = {
+        one: 2 * len(name & terms) + (not literally and meets(name - terms, terms)) for one, name in names.items()
+    }
     best = max(scores.values(), default=0)
     return [one for one in columns if scores[one] == best > 0]

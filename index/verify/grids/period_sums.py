@@ -28,7 +28,11 @@ def dated(result: Evidence, last: Evidence, interval: Interval) -> Evidence:
 
     def renamed(labels: tuple[str, ...]) -> tuple[str, ...]:
         dates = [label for label in labels if mentions_period(label) and not timeless(label)]
-        return tuple(name if label == dates[-1] else label for label in labels if label not in dates[:-1]) if dates else labels
+        return (
+            tuple(name if label == dates[-1] else label for label in labels if label not in dates[:-1])
+            if dates
+            else labels
+        )
 
     key = replace(model.key, intervals=(interval,), kind=model.key.kind.replace("balance", "flow"), in_series=True)
     reading = replace(result.reading, rows=renamed(model.rows), columns=renamed(model.columns), key=key)

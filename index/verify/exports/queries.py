@@ -14,16 +14,16 @@ from truenib.index.language.scenario import Scenario
 from truenib.index.language.tokens import word_class
 from truenib.index.language.words import terms_of
 from truenib.index.verify.arithmetic.expression import calculate
-from truenib.index.verify.arithmetic.filters import Mention, filters_of, mentions_of
 from truenib.index.verify.arithmetic.question import Ask, questions_in
-from truenib.index.verify.arithmetic.records import Records, column_name
-from truenib.index.verify.arithmetic.row_measures import measures_of
-from truenib.index.verify.arithmetic.row_periods import spans_of
-from truenib.index.verify.arithmetic.row_words import COUNTING, MONEY, VOIDED, RowWords, meets
-from truenib.index.verify.arithmetic.selection import Filter, Selection, Threshold
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import COSTS, INCOME
 from truenib.index.verify.evidence import Evidence, Operation
+from truenib.index.verify.exports.filters import Mention, filters_of, mentions_of
+from truenib.index.verify.exports.measures import measures_of
+from truenib.index.verify.exports.periods import spans_of
+from truenib.index.verify.exports.records import Records, column_name
+from truenib.index.verify.exports.selection import Filter, Selection, Threshold
+from truenib.index.verify.exports.words import COUNTING, MONEY, VOIDED, RowWords, meets
 from truenib.index.verify.hypothesis import Hypothesis
 from truenib.index.verify.similarity import WordVector
 from truenib.index.verify.timing import Periods
@@ -79,19 +79,29 @@ def _may_be_about(words: RowWords, records: Records) -> bool:
     for modifier, head in pairwise(words.nouns):  # "the order book" is not the orders
         is_compound = head.start - modifier.end == 1 and records.nouns.intersection(modifier.terms)
         is_a_noun = head.start < claim.statement.figure.start and not head.word.endswith(("ed", "s"))
-        if is_compound and is_a_noun and head.word not in COUNTING | word_class("averages") and not (columns | MONEY) & {*head.terms}:
+        if (
+            is_compound
+            and is_a_noun
+            and head.word not in COUNTING | word_class("averages")
+            and not (columns | MONEY) & {*head.terms}
+        ):
             return False
     negated = [one for one in filters_of(words.mentions, claim.sentence) if one.is_negated]
     named = {term for one in (*words.mentions, *words.earlier) for term in terms_of(one.value[0].values[one.value[1]])}
-    is_anothers = bool(claim.stranger) and not claim.stranger & (named | columns | records.nouns) and claim.stranger & words.terms
-    return not is_anothers and (not claim.statement.negated or bool(negated))
+    is_anothers = (
+        bool(claim.stranger) and not claim.stranger & (named | columns | records.nouns) and claim.stranger & words.terms
+    )
+    is_untied = words.unknown and not (words.mentions or words.counted or _names_its_rows_or_a_column(words, records))
+    return not (is_anothers or is_untied) and (not claim.statement.negated or bool(negated))
 
 
 def _is_plain(words: RowWords, records: Records) -> bool:
     """Every word is the export's own. Orders are not yet revenue, and what was sold is not what it cost."""
     names = records.nouns | {term for one in records.numbers for term in terms_of(column_name(one))}
     is_income = words.terms & INCOME and not (INCOME | {"invoic", "donat"}) & names
-    is_a_cost = (words.terms & COSTS or words.words & {"spent", "paid"}) and not meets(COSTS | {"claim", "salari"}, names)
+    is_a_cost = (words.terms & COSTS or words.words & {"spent", "paid"}) and not meets(
+        COSTS | {"claim", "salari"}, names
+    )
     is_other_money = words.terms & (MONEY - INCOME - COSTS) - names - {"valu", "worth", "amount"}
     is_new = "new" in {token.word for token in words.nouns} and "new" not in records.name.lower()
     is_tied = _names_its_rows_or_a_column(words, records) or (words.mentions and words.claim.statement.figure.is_money)
@@ -119,12 +129,20 @@ def _filters(words: RowWords, records: Records) -> list[tuple[Filters, bool]]:
     for column in (one for one in records.labels if len(one.values) < 40):
         is_a_status = len(column.values) < 12
         is_free = all(one.column is not column for own in variants for one in own)
-        voided = frozenset(code for code, value in enumerate(column.values) if is_a_status and VOIDED & {*value.lower().split()})
-        own_currency = frozenset(code for code, value in enumerate(column.values) if figure.is_money and figure.is_in(CURRENCIES.get(value.upper(), "-")))
+        voided = frozenset(
+            code for code, value in enumerate(column.values) if is_a_status and VOIDED & {*value.lower().split()}
+        )
+        own_currency = frozenset(
+            code
+            for code, value in enumerate(column.values)
+            if figure.is_money and figure.is_in(CURRENCIES.get(value.upper(), "-"))
+        )
         if is_free and voided:
             counted = [(*own, Filter(column, voided, is_negated=True)) for own in variants]
             is_rare = Filter(column, voided).mask().mean() < 0.2 and not words.unknown
-            wider, variants = (wider, variants + counted) if is_rare else (wider + variants, counted * (not words.unknown))
+            wider, variants = (
+                (wider, variants + counted) if is_rare else (wider + variants, counted * (not words.unknown))
+            )
         elif is_free and words.unknown and _STATUS.search(column_name(column)):  # "we completed" may name one
             wider, variants = wider + variants, []
         elif is_free and own_currency and len(column.values) > 1:  # the rows in its currency are not all the rows
@@ -138,7 +156,11 @@ def _surroundings(words: RowWords, records: Records) -> Iterator[tuple[list[Ment
     is_a_part = any(token.word in ("which", "them", "those", "these", "including", "that") for token in words.tokens)
     yield words.earlier, claim.sentence, words.leans and (is_a_part or not words.mentions), words.leans
     refers_back = words.refers_back and not words.earlier
-    for text in (*setting.previous[: bool(refers_back)], *(heading for _, heading in setting.headings[-1:]), setting.title):
+    for text in (
+        *setting.previous[: bool(refers_back)],
+        *(heading for _, heading in setting.headings[-1:]),
+        setting.title,
+    ):
         mentions = mentions_of(records, text)
         yield mentions, text, False, len(mentions) == 1 and text != setting.title
 
@@ -150,7 +172,12 @@ def _result(words: RowWords, selection: Selection, operation: Operation) -> Evid
     # "Of web orders, 40% came from the North": what the phrase for the whole names is in both.
     whole = next((one.against for one in questions_in(words.claim) if one.ask is Ask.SHARE), ())
     in_whole = [one.value[0] for one in words.mentions if any(one.start <= token.start < one.end for token in whole)]
-    kept = tuple(one for one in selection.filters if one.column in in_whole or (isinstance(one, Filter) and one.is_negated and one.column not in {m.value[0] for m in words.mentions}))
+    kept = tuple(
+        one
+        for one in selection.filters
+        if one.column in in_whole
+        or (isinstance(one, Filter) and one.is_negated and one.column not in {m.value[0] for m in words.mentions})
+    )
     if kept == selection.filters and in_whole:  # "40% of orders came from the North"
         kept = tuple(one for one in kept if one.column is not in_whole[-1])
     total = replace(selection, filters=kept).aggregate(operation) if kept != selection.filters else None
@@ -159,7 +186,9 @@ def _result(words: RowWords, selection: Selection, operation: Operation) -> Evid
 
 def _limit_after(claim: Claim) -> Figure | None:
     """The £10,000 of "42 orders over £10,000"."""
-    following = next((one for one in claim.neighbours if one.statement.figure.start > claim.statement.figure.start), None)
+    following = next(
+        (one for one in claim.neighbours if one.statement.figure.start > claim.statement.figure.start), None
+    )
     return following.statement.figure if following and _is_a_limit(following) else None
 
 

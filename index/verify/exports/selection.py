@@ -17,8 +17,8 @@ from truenib.index.language.figure import Figure
 from truenib.index.language.formatting import write_in_full
 from truenib.index.language.intervals import Interval, name_of
 from truenib.index.store.records import Hit
-from truenib.index.verify.arithmetic.records import Records, Timeline, column_name
 from truenib.index.verify.evidence import Evidence, Expression, Operation
+from truenib.index.verify.exports.records import Records, Timeline, column_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,9 @@ class Selection:
         return replace(self, interval=interval) if self.timeline and self.timeline.covers(interval) else None
 
     def mask(self) -> NDArray[np.bool_]:
-        mask = self.timeline.mask(self.interval) if self.timeline and self.interval else np.ones(self.records.size, bool)
+        mask = (
+            self.timeline.mask(self.interval) if self.timeline and self.interval else np.ones(self.records.size, bool)
+        )
         for one in self.filters:
             mask &= one.mask()
         return mask
@@ -106,16 +108,24 @@ class Selection:
                 return CURRENCIES[other.values[codes[0]].upper()] if len(codes) == 1 and codes[0] >= 0 else None
         return column.unit
 
-    def _evidence(self, operation: Operation, mask: NDArray[np.bool_], value: float, step: float, unit: str) -> Evidence:
+    def _evidence(
+        self, operation: Operation, mask: NDArray[np.bool_], value: float, step: float, unit: str
+    ) -> Evidence:
         records, export = self.records, self.records.export
         first, last = (int(row) for row in export.rows[mask][[0, -1]])
-        cells = f"{export.sheet}!{export.columns[0].letter}{first}:{export.columns[-1].letter}{last}" if export.sheet else None
+        cells = (
+            f"{export.sheet}!{export.columns[0].letter}{first}:{export.columns[-1].letter}{last}"
+            if export.sheet
+            else None
+        )
         passage = Passage(self.describe(operation), line=None if cells else first, cell=cells)
         when = self.interval or (None if self.timeline else records.issued)
         kind = "ratio" if operation is Operation.AVERAGE else "flow" if self.timeline else "balance"
         key = Key((when,) if when else (), Origin.OWN, records.calendar, kind=kind)
         names = (operation.name.lower(), *(column_name(one) for one in (self.column, self.distinct) if one))
-        reading = Reading(round(value, 6), step, unit, tuple(map(str, self.filters)), names, (records.name,), cell=cells, key=key)
+        reading = Reading(
+            round(value, 6), step, unit, tuple(map(str, self.filters)), names, (records.name,), cell=cells, key=key
+        )
         error = step / 2 * mask.sum() ** 0.5 if step > 1 and operation is Operation.SUM else 0
         hit = Hit(records.document.passages.start, passage, records.document)
         return Evidence(reading, hit, Expression(operation, (), error, selection=self))

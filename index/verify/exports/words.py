@@ -8,11 +8,11 @@ from functools import cached_property
 from truenib.index.language.synonyms import synonyms_of
 from truenib.index.language.tokens import HEDGES, Kind, Token, word_class
 from truenib.index.language.words import terms_of
-from truenib.index.verify.arithmetic.filters import Mention, mentions_of, resembling
 from truenib.index.verify.arithmetic.question import LOSING, cue_words
-from truenib.index.verify.arithmetic.records import Records, column_name
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import COSTS, INCOME, WHOLES, own_names, terms_in
+from truenib.index.verify.exports.filters import Mention, mentions_of, resembling
+from truenib.index.verify.exports.records import Records, column_name
 from truenib.index.verify.similarity import WordVector
 
 MONEY = INCOME | COSTS | frozenset(terms_of("value worth amount dollars pounds euros money fees billings payroll pay"))
@@ -35,7 +35,9 @@ class RowWords:
         self.claim, self._records, self._vector_of = claim, records, vector_of
         statement = claim.statement
         figures = (statement.figure, *statement.others)
-        every = [m for m in mentions_of(records, claim.sentence) if not any(f.start <= m.start < f.end for f in figures)]
+        every = [
+            m for m in mentions_of(records, claim.sentence) if not any(f.start <= m.start < f.end for f in figures)
+        ]
         self.tokens = self._clause(every)
         start, end = self.tokens[0].start, self.tokens[-1].end
         self.mentions = [one for one in every if start <= one.start < end]
@@ -69,7 +71,11 @@ class RowWords:
         records = self._records
         columns = {term for one in records.export.columns for term in terms_of(column_name(one))}
         known = records.nouns | columns | own_names(self.claim) | WHOLES | MONEY | set(terms_of(records.name))
-        measured = {term for one in (*records.numbers, *(t.column for t in records.timelines)) for term in terms_of(column_name(one))}
+        measured = {
+            term
+            for one in (*records.numbers, *(t.column for t in records.timelines))
+            for term in terms_of(column_name(one))
+        }
         return [
             token
             for token in self.nouns
@@ -105,23 +111,39 @@ class RowWords:
         has_a_subject = has_a_verb = False
         for place, token in enumerate(self.tokens):
             before, after = self.tokens[max(0, place - 3) : place], self.tokens[place + 1 : place + 2]
-            is_a_verb = token.kind in (Kind.VERB, Kind.UP, Kind.DOWN) or token.word in COUNTING or token.word.endswith("ed")
-            is_a_verb |= has_a_subject and all(one.figure or one.word in HEDGES | {"the", "a", "us", "at"} for one in after)
+            is_a_verb = (
+                token.kind in (Kind.VERB, Kind.UP, Kind.DOWN) or token.word in COUNTING or token.word.endswith("ed")
+            )
+            is_a_verb |= has_a_subject and all(
+                one.figure or one.word in HEDGES | {"the", "a", "us", "at"} for one in after
+            )
             if token in self.unknown:
                 is_a_name = token.start > self.claim.statement.tokens[0].start and sentence[token.start].isupper()
                 is_a_modifier = not is_a_verb and any(one.terms and one not in self.unknown for one in after)
                 is_an_object = not has_a_verb and any(one.word in _PREPOSITIONS for one in before)
-                is_for_something = [one.word for one in before if one.word not in ("the", "our")][-1:] in (["for"], ["on"], ["from"])
+                is_for_something = [one.word for one in before if one.word not in ("the", "our")][-1:] in (
+                    ["for"],
+                    ["on"],
+                    ["from"],
+                )
                 is_before = token.start < figure.start
                 is_another_thing = _EVENTS.intersection(token.terms) or token.word in _SUPERLATIVES
+                is_another_thing = is_another_thing or [one.word for one in self.tokens[place + 1 : place + 3]] == [
+                    "of",
+                    "#",
+                ]
                 is_in_the_subject = not (has_a_verb or (is_a_verb and has_a_subject))
                 is_attached = not is_before or is_a_name or is_a_modifier or is_an_object or is_for_something
-                if (is_attached or is_another_thing or is_in_the_subject) and not (token in self.counted[-1:] and self.may_be_a_row(token)):
+                if (is_attached or is_another_thing or is_in_the_subject) and not (
+                    token in self.counted[-1:] and self.may_be_a_row(token)
+                ):
                     yield token
             has_a_verb |= is_a_verb and has_a_subject
             if token.word in _JOINTS | {"and"} and not (before and before[-1].terms):
                 has_a_subject = has_a_verb = False
-            has_a_subject |= bool(token.terms) or token.kind is Kind.PERIOD or token.word in PRONOUNS | {"we", "you", "there"}
+            has_a_subject |= (
+                bool(token.terms) or token.kind is Kind.PERIOD or token.word in PRONOUNS | {"we", "you", "there"}
+            )
 
     def _is_mentioned(self, token: Token) -> bool:
         return any(one.start <= token.start < one.end for one in self.mentions)
@@ -129,12 +151,18 @@ class RowWords:
     def _describes_a_value(self, token: Token) -> bool:
         """ "Our largest customer, Travis," picks no rows. "The largest order" does."""
         following = {term for one in self.tokens if token.start < one.start < token.end + 12 for term in one.terms}
-        return token.word in _SUPERLATIVES and any(following & {*terms_of(column_name(one.value[0]))} for one in self.mentions)
+        return token.word in _SUPERLATIVES and any(
+            following & {*terms_of(column_name(one.value[0]))} for one in self.mentions
+        )
 
     def _clause(self, mentions: list[Mention]) -> list[Token]:
         """Its own, and what leads up to it if that holds its subject: "Leeds is the hub, with 132 staff"."""
         statement = self.claim.statement
-        before = [one.statement.own.stop for one in self.claim.neighbours if one.statement.figure.start < statement.figure.start]
+        before = [
+            one.statement.own.stop
+            for one in self.claim.neighbours
+            if one.statement.figure.start < statement.figure.start
+        ]
         own = list(statement.tokens[statement.own.start : statement.own.stop])
         following = [one.start for one in statement.others if one.start > statement.figure.start][:1]
         if following and following[0] == statement.tokens[statement.own.stop].start:  # its last words lead to the next
@@ -144,7 +172,9 @@ class RowWords:
         left = [token for token in own if token.start < statement.figure.start]
         has_its_subject = any(left and left[0].start <= one.start < statement.figure.start for one in mentions)
         has_its_subject |= any(token.word in ("we", "there") for token in left)
-        if has_its_subject and not any(token.word == "there" for token in left[1:]):  # only a phrase in front still counts: "In the North, we took"
+        if has_its_subject and not any(
+            token.word == "there" for token in left[1:]
+        ):  # only a phrase in front still counts: "In the North, we took"
             return lead + own if lead and lead[0].word in _PREPOSITIONS else own
         joints = [nth for nth, token in enumerate(lead) if token.word in _JOINTS]
         refers_back = any(token.word in PRONOUNS for token in left)

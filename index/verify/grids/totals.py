@@ -10,10 +10,10 @@ from truenib.index.facts.cells import timeless
 from truenib.index.facts.kinds import kind_of
 from truenib.index.language.measures import find_measures
 from truenib.index.language.words import WORD
-from truenib.index.verify.arithmetic.additivity import is_amount
 from truenib.index.verify.arithmetic.expression import calculate
-from truenib.index.verify.arithmetic.grid import Grid, Labels, adds_up, names_a_total
 from truenib.index.verify.evidence import Evidence, Operation
+from truenib.index.verify.grids.additivity import is_amount
+from truenib.index.verify.grids.grid import Grid, Labels, adds_up, names_a_total
 
 TOTAL = "Total"
 _MOST_GROUPS, _MOST_ROWS = 12, 60
@@ -30,7 +30,11 @@ def sum_of(cells: Sequence[Evidence], rows: Labels, columns: Labels, are_named: 
     """Only of amounts of one kind, for one period and scenario."""
     keys = {(one.reading.key.intervals[:1], one.reading.key.scenario) for one in cells}
     is_mixed = len({one.is_a_result for one in cells}) > 1 or len({one.reading.key.measure for one in cells}) > 1
-    if len(keys) > 1 or (is_mixed and not are_named) or not all(is_amount(one) and not one.reading.key.is_change for one in cells):
+    if (
+        len(keys) > 1
+        or (is_mixed and not are_named)
+        or not all(is_amount(one) and not one.reading.key.is_change for one in cells)
+    ):
         return None
     total = calculate(Operation.SUM, cells)
     return total and replace(total, reading=replace(total.reading, rows=rows, columns=columns))
@@ -60,8 +64,10 @@ def _down(column: list[Evidence], groups: dict[Labels, list[Labels]], grid: Grid
     by_row = {cell.reading.rows: cell for cell in column}
     for total, parts in grid.members.items():  # the table's own totals show that this column does not add up
         cells = [by_row[row] for row in parts if row in by_row]
-        if total in by_row and len(cells) == len(parts) and abs(by_row[total].reading.value) < max(
-            abs(cell.reading.value) for cell in cells
+        if (
+            total in by_row
+            and len(cells) == len(parts)
+            and abs(by_row[total].reading.value) < max(abs(cell.reading.value) for cell in cells)
         ):
             return
     for labels, rows in groups.items():

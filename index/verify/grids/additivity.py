@@ -10,9 +10,9 @@ from truenib.index.facts.kinds import kind_of
 from truenib.index.language.figure import PERCENT, POINTS, TIMES
 from truenib.index.language.tokens import word_class
 from truenib.index.language.words import WORD, terms_of
-from truenib.index.verify.arithmetic.grid import Grid, adds_up, names_a_total
 from truenib.index.verify.doubts import COSTS, INCOME
 from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.grids.grid import Grid, adds_up, names_a_total
 
 _RATES = word_class("rates") | word_class("averages")
 _DIVIDED = re.compile(r"%|[a-z£$€] ?/ ?[a-z0-9]|\b(?!sick|absence|working|lost)\w+ days\b")
@@ -52,7 +52,9 @@ def is_flow(series: Sequence[Evidence], grid: Grid) -> bool | None:
     captions = " ".join(first.captions[-2:]).lower()
     if names_a_rate(captions) or _RUNNING.search(captions):
         return False
-    return True if kind_of(None, "", WORD.findall(captions)) == "flow" else False if first.key.kind == "balance" else None
+    return (
+        True if kind_of(None, "", WORD.findall(captions)) == "flow" else False if first.key.kind == "balance" else None
+    )
 
 
 def _by_its_total(series: Sequence[Evidence], grid: Grid) -> bool | None:
@@ -75,4 +77,6 @@ def _by_its_total(series: Sequence[Evidence], grid: Grid) -> bool | None:
         if adds_up(parts, whole) or adds_up(inside, whole):
             return True
     sizes = [abs(cell.reading.value) for cell in parts]
-    return False if len(parts) > 2 and any(min(sizes) <= abs(one.reading.value) <= max(sizes) for one in wholes) else None
+    return (
+        False if len(parts) > 2 and any(min(sizes) <= abs(one.reading.value) <= max(sizes) for one in wholes) else None
+    )

@@ -20,7 +20,13 @@ from truenib.index.verify.arithmetic.question import cue_words
 
 _OF_FILES, _IDENTIFYING = (frozenset(terms_of(" ".join(cue_words(name)))) for name in ("of_files", "identifying"))
 _MOST_VALUES = 50_000  # in a column whose values are looked for by their words
-_ABBREVIATIONS = {"inv": "invoice", "txn": "transaction", "emp": "employee", "opp": "opportunity", "appt": "appointment"}
+_ABBREVIATIONS = {
+    "inv": "invoice",
+    "txn": "transaction",
+    "emp": "employee",
+    "opp": "opportunity",
+    "appt": "appointment",
+}
 _EPOCH = 12 * 1970
 
 Value = tuple[Labels, int]  # a column, and the code of one of its values
@@ -51,7 +57,9 @@ class Timeline:
     def covers(self, interval: Interval) -> bool:
         """An export that begins in mid-month, or lacks a month, gives no total for a period that holds it."""
         span, inside = self.span, self.mask(interval)
-        is_cut = (interval.first == span.first and self._edges[0] > 1) or (interval.last == span.last and self._edges[1] > 1)
+        is_cut = (interval.first == span.first and self._edges[0] > 1) or (
+            interval.last == span.last and self._edges[1] > 1
+        )
         straddles = ((self._last >= interval.first) & (self._first <= interval.last) & ~inside).any()
         if interval.day or is_cut or straddles or not span.first <= interval.first <= interval.last <= span.last:
             return False
@@ -76,7 +84,9 @@ class Records:
     def key_column(self) -> Labels | None:
         """ "Order no.", which repeats where an order has several lines."""
         for column in self.labels[:3]:
-            is_named = (_IDENTIFYING - {"name"}).intersection(terms_of(column_name(column))) or re.search(r"#|\bno\b", column_name(column))
+            is_named = (_IDENTIFYING - {"name"}).intersection(terms_of(column_name(column))) or re.search(
+                r"#|\bno\b", column_name(column)
+            )
             has_codes = all(re.search(r"\d{3}", value) and not is_period(value) for value in column.values[:20])
             if (is_named or has_codes) and len(column.values) > self.size / 8:
                 return column
@@ -92,14 +102,20 @@ class Records:
         named = [column_name(self.key_column)] if self.key_column else []
         named += [column_name(one) for one in self.labels[:1] if len(one.values) == self.size and not named]
         words = " ".join([*named, file_stem(self.document.uri), self.export.sheet])
-        plain = (word for word in COMPOUND.findall(_spaced(words).replace("-", " ")) if len(word) > 2 and not is_period(f"{word} 2000"))
+        plain = (
+            word
+            for word in COMPOUND.findall(_spaced(words).replace("-", " "))
+            if len(word) > 2 and not is_period(f"{word} 2000")
+        )
         found = [word for word in plain if not (_OF_FILES | _IDENTIFYING).issuperset(terms_of(word))]
         return list(dict.fromkeys(_ABBREVIATIONS.get(word, word) for word in found))
 
     @cached_property
     def is_snapshot(self) -> bool:
         """A staff list is of one moment, whatever dates it holds. A list of orders is of a period."""
-        words = WORD.findall(f"{self.name} {column_name(self.key_column) if self.key_column else ''}s".lower().replace("_", " "))
+        words = WORD.findall(
+            f"{self.name} {column_name(self.key_column) if self.key_column else ''}s".lower().replace("_", " ")
+        )
         is_of_people = any(word.startswith(("employee", "member", "tenant", "asset")) for word in words)
         return kind_of(None, "", words) == "balance" or (is_of_people and kind_of(None, "", words) != "flow")
 
