@@ -67,7 +67,7 @@ def _trial(genre: str, labelled: Labelled, resolver: Resolver, excluded: frozens
     blank = re.sub(r"\d[\d,]*(?:\.\d+)?", "xx", case.figure, count=1)
     written = (blank, case.figure, case.slip)
     claim, right, slip = (_claim(case.before, one, case.after, resolver) if one else None for one in written)
-    if not claim or not right:
+    if not claim or not right or right.statement.figure.range_end:
         return None
     inquiry = resolver.inquiry(claim, excluded, Ties())
     found = [replace(one, ranked=one.ranked and replace(one.ranked, candidates=one.ranked.candidates[:1]))

@@ -40,7 +40,7 @@ def find_figures_and_blanks(text: str) -> tuple[Figure, ...]:
     if not (spans := blank_spans(text)):
         return find_figures(text)
     return tuple(
-        replace(figure, value=0, step=0, is_blank=True, range_end="")
+        replace(figure, value=0, step=0, is_blank=True)
         if any(start < figure.end and figure.start < end for start, end in spans)
         else figure
         for figure in find_figures(with_stand_ins(text))

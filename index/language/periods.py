@@ -126,6 +126,11 @@ class Period:
     def is_relative(self) -> bool:
         return bool(self.years_back or self.quarters_back or self.months_back or self.previous)
 
+    @property
+    def is_bare(self) -> bool:
+        """Only "the quarter", "month end" or "now", with nothing to say which."""
+        return bool(self) and self == Period(months=self.months, edge=max(self.edge, 0))
+
     def conflicts_with(self, other: Period) -> bool:
         """The two cannot be the same period, whatever is left unsaid."""
         return any(a and b and a != b for a, b in zip(self._stated(), other._stated(), strict=True))

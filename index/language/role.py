@@ -32,7 +32,7 @@ def role_of(
     lead: tuple[str, ...], clause: list[Token], right: list[Token], inherited: Role | None, compares: bool
 ) -> Role:
     """`lead` is the words before the figure, nearest first. `compares`: the sentence speaks of a change."""
-    nearest, second = (*(word for word in lead if word != "@"), "", "")[:2]
+    nearest, second = (*(word for word in lead if word not in ("@", "s")), "", "")[:2]
     is_origin = nearest == "from" and not compares  # "orders from 500 shops"
     if second == "compared" or (nearest in COMPARING and not second.startswith("rang") and not is_origin):
         return Role.BASE
@@ -100,13 +100,15 @@ def _names_a_difference(right: list[Token]) -> bool:
         after = right[place + 1 : place + 4]
         if token.word in CHANGES and token.word not in ("gain", "gap"):
             return True
+        if token.word in ("up", "down") and token.kind is Kind.FILLER:  # "signed up"
+            break
         if token.word in ("over", "under", "off", "up", "down", "above", "below"):
             is_last = not after or (after[0].word in _COMPARED_WITH - {"@"} and token.word != "off")
             return (
                 (is_last and token.word != "off")
                 or has(after[:3], Kind.PLAN)
                 or any(t.period.is_relative or t.word in INTENDED for t in after)
-                or (token.word in ("above", "below") and has(after[:1], Kind.PERIOD))
+                or (token.word in ("above", "below") and not place)
             )
         if token.word in DIFFERENCES:
             return True

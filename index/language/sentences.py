@@ -66,6 +66,7 @@ def is_at_full_stop(text: str) -> bool:
 def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     following = _WORD_AFTER.match(text, stop.end())
     after = following[1] if following else ""
+    after = after.upper() if after.startswith("xx") else after  # a blank, which may open a sentence
     if stop[0] != ".":
         return not after.islower()
     lead = text[max(0, stop.start() - 12) : stop.start()]

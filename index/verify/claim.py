@@ -50,6 +50,9 @@ class Claim:
                 # "A year earlier" counts from the paragraph's period, and "last year" from the draft's.
                 leans = discussed and not periods[0].year and periods != (NOW,) and not discussed.is_relative
                 leans = leans and not (periods[0].to_date or (headings and _THIS_PERIOD.search(self.sentence)))
+                leans = leans and not (
+                    periods[0].is_bare and [one.months for one in headings[-1:]] == [periods[0].months]
+                )
                 found += [Dating(origin, (*headings, discussed, *periods))] if leans else []
                 found.append(Dating(origin, (*headings, *periods)))
             else:

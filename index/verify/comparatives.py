@@ -34,7 +34,7 @@ _UNREAL = re.compile(
     r"\b(?:not|never|no|if|unless|would|could|may|might|despite|excluding|without|except|apart|had|before)\b|n['’]t",
     re.I,
 )
-_SURE, _CONCEIVABLE = 0.85, 0.1
+_SURE, _CONCEIVABLE = 0.8, 0.1
 
 
 def check_comparatives(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from truenib.index.language.attribution import Origin
 from truenib.index.language.figure import Figure
 from truenib.index.verify.agreement import bears_out
 from truenib.index.verify.decision import MOST_OPTIONS
@@ -14,58 +15,97 @@ from truenib.index.verify.resolution import Ambiguous, Missing, Proven, Resoluti
 from truenib.index.verify.slips import is_mistyped
 from truenib.index.verify.thresholds import Thresholds
 
+Earlier = Callable[[Evidence], Evidence | None]  # gives the same calculation for the draft's last edition
+
 
 def conclude(
     found: Sequence[Hypothesis],
     written: Figure | None,
     looked_up: Resolution,
-    earlier: Callable[[Evidence], Evidence | None],
+    earlier: Earlier,
     limits: Thresholds = Thresholds(),  # noqa: B008 (frozen)
 ) -> Resolution:
-    """`earlier` gives the same calculation for the draft's last edition."""
+    """`found` has the likeliest first. `written` is None for a blank."""
     if not found or (isinstance(looked_up, Ambiguous) and looked_up.disputed):
         return looked_up
-    best = found[0]
     agreeing = next((one for one in found if written and bears_out(one.evidence.figure, written)), None)
-    if agreeing and agreeing.probability >= max(limits.meant, limits.as_likely * best.probability):
+    is_printed = isinstance(looked_up, Proven) and written is not None and bears_out(looked_up.value, written)
+    if agreeing and _is_meant(agreeing, found[0], is_printed, limits):
         return _proven(agreeing)
-    if isinstance(looked_up, Proven) and written and bears_out(looked_up.value, written):
-        is_outweighed = best is not agreeing and best.probability >= limits.fill and not best.ranked
-        if not is_outweighed:
-            return looked_up
-    rival = max(
-        (one.probability for one in found[1:] if one.may_overrule or not one.features.get("is exact")), default=0
-    )
-    is_contested = agreeing is not None and agreeing.probability > limits.conceivable
-    if written and not is_contested and (stale := _left_over(found, written, earlier, limits)):
-        return stale
-    if best.may_overrule and best is not agreeing and not is_contested and rival < limits.contested:
-        look_alike = looked_up.look_alike if not isinstance(looked_up, Ambiguous) else None
-        is_confirmed = isinstance(looked_up, Proven) and looked_up.inputs[0] is best.evidence
-        is_a_slip = written and (agreeing or look_alike or is_mistyped(best.evidence.figure.value, written))
-        if best.probability >= (limits.confirmed if is_confirmed else limits.slip if is_a_slip else limits.fill):
-            return _proven(best, look_alike or (agreeing.evidence if agreeing else None))
-    likely = [one.evidence for one in found if one.probability >= limits.option or one is agreeing]
-    others = looked_up.inputs[:1] if isinstance(looked_up, Proven) else looked_up.options
-    first = [agreeing.evidence] if agreeing and agreeing.probability > limits.option / 4 else []
-    options = tuple(dict.fromkeys([*first, *likely, *others]))[:MOST_OPTIONS]
-    if isinstance(looked_up, Missing) and best.probability <= 0.25:
-        return replace(looked_up, options=options)
-    return Ambiguous(options)
+    if is_printed and not agreeing and found[0].probability < limits.slip:
+        return looked_up
+    if not (agreeing and _is_conceivable(agreeing, found[0], limits)):
+        if written and (stale := _left_over(found, written, earlier, limits)):
+            return stale
+        look_alike = None if isinstance(looked_up, Ambiguous) else looked_up.look_alike
+        look_alike = look_alike or (agreeing.evidence if agreeing else None)
+        is_a_slip = bool(written and (look_alike or is_mistyped(found[0].evidence.figure.value, written)))
+        if _overrules(found, looked_up, written is not None, is_a_slip, limits):
+            return _proven(found[0], look_alike)
+    return _open(found, agreeing, looked_up, limits)
 
 
-def _left_over(
-    found: Sequence[Hypothesis], written: Figure, earlier: Callable[[Evidence], Evidence | None], limits: Thresholds
-) -> Proven | None:
+def _is_meant(agreeing: Hypothesis, best: Hypothesis, is_printed: bool, limits: Thresholds) -> bool:
+    """The digits choose among hypotheses that are about as likely. They never outweigh a likelier one."""
+    if agreeing.features.get("is exact"):
+        least = limits.exact
+    elif is_printed:
+        least = limits.printed
+    elif agreeing.ranked:
+        least = limits.slip if agreeing.evidence.reading.span else limits.looked_up
+    else:
+        least = limits.calculated
+    return agreeing.probability >= max(least, limits.as_likely * best.probability)
+
+
+def _is_conceivable(agreeing: Hypothesis, best: Hypothesis, limits: Thresholds) -> bool:
+    """So is the same row for another period that the constraints allow, such as the title's."""
+    is_another_period = agreeing.ranked and best.ranked and agreeing.evidence.series == best.evidence.series
+    return agreeing is best or agreeing.probability > limits.conceivable or bool(is_another_period)
+
+
+def _overrules(
+    found: Sequence[Hypothesis], looked_up: Resolution, is_written: bool, is_a_slip: bool, limits: Thresholds
+) -> bool:
+    best, *others = found
+    rivals = (one for one in others if one.may_overrule or best.probability < limits.fill)
+    if not best.may_overrule or any(one.probability >= limits.contested for one in rivals):
+        return False
+    key = best.evidence.reading.key
+    if not is_written and key.is_prose and key.measure and key.intervals and key.origin > Origin.SENTENCE:
+        return (
+            False  # a release gives the quarter's and the year's in like words, and only digits would tell them apart
+        )
+    if isinstance(looked_up, Proven) and looked_up.inputs[0] is best.evidence:
+        return best.probability >= (limits.confirmed if is_written else limits.slip)
+    if best.evidence.reading.span:  # a sentence may lean on those before it, which a cell never does
+        return best.probability >= limits.complete and not best.features.get("doubts")
+    return best.probability >= (limits.slip if is_a_slip else limits.fill)
+
+
+def _left_over(found: Sequence[Hypothesis], written: Figure, earlier: Earlier, limits: Thresholds) -> Proven | None:
     """The figure is the last edition's, and that shows what its words mean. Few digits may agree by chance."""
     digits = written.value / (written.step or 1)
-    least = limits.stale / 3 if digits >= 100 else limits.stale if digits >= 10 else limits.confirmed
+    least = limits.stale if digits >= 100 else 2 * limits.stale if digits >= 10 else limits.slip
     for one in found:
         if one.may_overrule and one.probability >= max(least, limits.as_likely * found[0].probability):
             then = earlier(one.evidence)
             if then and bears_out(then.figure, written) and not bears_out(one.evidence.figure, written):
                 return _proven(one, then)
     return None
+
+
+def _open(
+    found: Sequence[Hypothesis], agreeing: Hypothesis | None, looked_up: Resolution, limits: Thresholds
+) -> Resolution:
+    first = [agreeing.evidence] if agreeing and agreeing.probability > limits.option / 4 else []
+    likely = [one.evidence for one in found if one.probability >= limits.option]
+    others = looked_up.inputs[:1] if isinstance(looked_up, Proven) else looked_up.options
+    by_value = {one.reading.value: one for one in reversed([*first, *likely, *others])}
+    options = tuple(one for one in dict.fromkeys([*first, *likely, *others]) if by_value[one.reading.value] is one)
+    if isinstance(looked_up, Missing) and found[0].probability <= limits.conceivable:
+        return replace(looked_up, options=options[:MOST_OPTIONS])
+    return Ambiguous(options[:MOST_OPTIONS])
 
 
 def _proven(hypothesis: Hypothesis, look_alike: Evidence | None = None) -> Proven:

@@ -36,7 +36,9 @@ def decide(
         return _proven(agreeing)
     if agreeing is not best and best.probability > 0.5 and leaves_no_doubt(best) and _is_dated(best):
         is_plain = is_looked_up(ranking, limits.plain_contradict if written else limits.plain_complete, limits)
-        if written is None and (is_plain or best.probability >= limits.complete) and not may_turn(ranking, limits):
+        may_go_on = ranking.is_unfinished or best.evidence.reading.key.is_prose
+        is_settled = is_plain or best.probability >= limits.complete
+        if written is None and is_settled and not (may_go_on and may_turn(ranking, limits)):
             return _proven(best)
         is_likely = best.probability >= limits.sentence or not best.evidence.reading.span
         if written and (is_plain or (is_likely and is_slip(ranking, written) >= limits.contradict)):

@@ -13,6 +13,7 @@ from truenib.index.facts.cells import series_of
 from truenib.index.facts.reading import Reading
 from truenib.index.language.figure import PERCENT, POINTS, Figure
 from truenib.index.language.formatting import write_in_full
+from truenib.index.language.intervals import Interval
 from truenib.index.language.statement import Statement, read_statements
 from truenib.index.language.tokens import tokenize
 from truenib.index.store.records import Hit
@@ -79,6 +80,12 @@ class Evidence:
         reading = self.reading
         names = [reading.key.measure] if reading.span else [*reading.rows[-1:], *reading.columns, reading.key.measure]
         return any(A_RESULT.search(name) for name in names)
+
+    @property
+    def period(self) -> Interval | None:
+        """A row for an event, such as a campaign's launch, counts in its table's period."""
+        intervals = self.reading.key.intervals
+        return None if not intervals else intervals[-1] if intervals[0].day and not self.reading.span else intervals[0]
 
     @cached_property
     def table_id(self) -> tuple[int, int | None]:

@@ -31,6 +31,7 @@ class Ranking:
     ruled_out: Sequence[Evidence]  # the same things in other periods or scenarios, and the likeliest other misfits
     is_plain: bool  # the claim is one clause with one figure
     misfit_overlap: float = 0  # of the likeliest reading that breaks a constraint
+    is_unfinished: bool = True  # the sentence stops at the figure's place
 
     def agreeing(self, written: Figure) -> Ranked | None:
         return next((one for one in self.ranked if bears_out(one.evidence.figure, written)), None)

@@ -91,6 +91,8 @@ class Resolver:
         looked_up = decide(inquiry.own.ranking, written)
         if claim.is_open:  # the rest of the sentence may yet ask for any calculation
             return looked_up
+        if claim.statement.figure.range_end:  # no calculation gives one, and only its digits tell two ranges apart
+            return looked_up if written or not isinstance(looked_up, Proven) else Ambiguous(looked_up.inputs[:1])
         found = weighed(claim, hypotheses(inquiry, looked_up))
         if cell := _with_id(ties.cell_for(claim.subject) if ties else None, inquiry.own, found):
             return Proven(cell.figure, (cell,), confirmed=True, was_tied=_has_changed(claim, cell, ties))
@@ -149,7 +151,7 @@ def hypotheses(inquiry: Inquiry, looked_up: Resolution | None = None) -> list[Hy
         is_printed and search.ranking.ranked[0].probability > 0.9 and inquiry.claim.statement.role is not Role.CHANGE
     )
     others = [one for one in search.others if not one.evidence.reading.concept]
-    return [*lookups(search.ranking), *others, *(() if is_settled else derivations(inquiry))]
+    return [*lookups(inquiry.claim, search.ranking), *others, *(() if is_settled else derivations(inquiry))]
 
 
 def _with_id(wanted: str | None, search: Search, found: Sequence[Hypothesis]) -> Evidence | None:

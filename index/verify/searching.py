@@ -22,6 +22,7 @@ from truenib.index.verify.ranker import probabilities
 from truenib.index.verify.ranking import ranking_of
 from truenib.index.verify.segments import Segments
 
+_MAY_BE_PRINTED, _IS_PRINTED = 0.05, 0.8  # the probability of a cell, beside which an export counts for less
 _KEPT = 256  # searches
 _MOST_EXPORTS = 40  # files, the latest added
 
@@ -63,11 +64,14 @@ class Searcher:
         comparison = self._comparer.compare(claim, excluded, [*found, *cells.implied(periods)])
         chances = probabilities(comparison.arrays).tolist() if comparison.candidates else []
         ranking = ranking_of(comparison.candidates, chances, comparison.found, claim.is_plain)
+        ranking = replace(ranking, is_unfinished=claim.is_open)
         documents = [one for one in self.retriever.scope(claim, excluded).documents if one.id in self._with_exports()]
         records = (one for document in documents[-_MOST_EXPORTS:] for one in self._records(document))
         others = [hypothesis for one in records for hypothesis in aggregates(claim, one, periods, self.vector_of)]
-        if any(one.probability > 0.05 and not one.evidence.reading.key.is_record for one in ranking.ranked[:1]):
+        printed = [one.probability for one in ranking.ranked[:1] if not one.evidence.reading.key.is_record]
+        if printed and printed[0] > _MAY_BE_PRINTED:
             others = [_as_possible(one) if one.features["is named only"] else one for one in others]
+            others = [one for one in others if one.may_overrule or printed[0] < _IS_PRINTED]
         filed = (one.inputs[0] for one in self.filings.answers(claim)[:1])
         others += (Hypothesis(one, {"probability": 0.99, "is exact": 1}) for one in filed)
         return Search(ranking, cells, periods, others)

@@ -70,11 +70,17 @@ class SentenceChecker:
         """A bare "TK" may stand for a count, an amount or a rate. It is filled if only one of them is proven."""
         resolution, statement = self._resolver.resolve(claim, excluded, self._ties), claim.statement
         is_bare = statement.figure.is_blank and not statement.figure.unit and statement.figure.scale == 1
-        if not is_bare or statement.counted or (isinstance(resolution, Proven) and resolution.confirmed):
+        if (
+            not is_bare
+            or statement.counted
+            or statement.trail[:1] == ("of",)
+            or (isinstance(resolution, Proven) and resolution.confirmed)
+        ):
             return resolution
         sign = next((one.prefix for one in models if one.figure.is_money and one.prefix), "$")
         is_a_change = statement.role is Role.CHANGE
-        named = " ".join(token.word for token in statement.tokens if token.start < statement.figure.start)
+        own = statement.tokens[statement.own.start : statement.own.stop]
+        named = " ".join(token.word for token in own if token.start < statement.figure.start)
         is_money = (
             is_a_change
             or bool(statement.measure and statement.measure.name != "employees")

@@ -25,11 +25,14 @@ class Thresholds:
     plain_named: float = 0.6  # either, for a known measure whose period both sides state
     option: float = 0.02
     # Of a hypothesis, printed or calculated, once it has been weighed:
-    meant: float = 0.45  # to support it
+    printed: float = 0.45  # to support a reading that the lookup alone supports, too
+    looked_up: float = 0.7  # to support any other
+    calculated: float = 0.3
+    exact: float = 0.45  # from an export, whose probabilities are set by rule
     as_likely: float = 0.5  # of the likeliest's: within it the digits may choose
     conceivable: float = 0.15  # one that agrees with the figure withholds a contradiction
     contested: float = 0.4  # and so does any rival
-    fill: float = 0.93  # to fill a blank with it, or contradict any figure
-    slip: float = 0.88  # to contradict a figure that is a neighbouring cell's, or mistyped
+    fill: float = 0.91  # to fill a blank with it, or contradict any figure
+    slip: float = 0.85  # to contradict a figure that is a neighbouring cell's, or mistyped
     confirmed: float = 0.6  # where the lookup alone contradicts it, too
-    stale: float = 0.3  # where the figure is what the same calculation gave in the last edition
+    stale: float = 0.15  # where the figure is what the same calculation gave in the last edition

@@ -62,6 +62,7 @@ class Periods:
         named = [period for dating in claim.datings for period in dating.periods]
         self._calendar = calendar if calendar.known else calendar_of(named)
         self._says = next(iter(self._datings[0].periods[::-1]), None)
+        self._is_unnamed = self._says is not None and self._says.is_bare
         self._located = cache(self._locate)
 
     def intervals(self, key: Key) -> list[tuple[Origin, Interval]]:
@@ -88,7 +89,7 @@ class Periods:
         given = [interval.shifted(shift) if interval.by_name else interval for interval in key.intervals]
         is_earlier = self._is_in_an_earlier_paper(key)
         fits = [
-            Fit(timing, origin, not nth, not mth, is_earlier and (origin >= Origin.PARAGRAPH or self._says == NOW))
+            Fit(timing, origin, not nth, not mth, is_earlier and (origin >= Origin.PARAGRAPH or self._is_unnamed))
             for nth, (origin, mine) in enumerate(asked)
             for mth, theirs in enumerate(given)
             if (timing := self._timing(origin, mine, theirs, key))

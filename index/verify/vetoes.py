@@ -29,7 +29,7 @@ _PER_PERIOD = re.compile(r"(?: \w+){0,2} (?:an?|per|each|every) (hour|day|week|m
 _IN_ALL = re.compile(r" (?:in total|in all|altogether|over (?:the |its )?(?:\w+[ -](?:years?|months)|life|term))\b")
 _PART_OF_A_PERIOD = re.compile(
     r"\b(?:(?:rest|remainder) of (?:the|this) (?:year|quarter|month)|remaining \w+ months|quarter[- ]to[- ]date|qtd"
-    r"|so far this quarter|this quarter so far)\b"
+    r"|so far this quarter|this quarter so far|in the (?:first|second|third|last)(?: period)?(?=$| (?:to|and|when)))\b"
 )
 _A_SEASON = re.compile(rf"\b(?:over|during|in|for|this|last) (?:the )?{any_of(word_class('seasons'))}\b")
 _TO_US, _BY_US = (re.compile(rf"\b{form}\b") for form in ("(?:paid|pays|owed?s?) us", "we (?:paid|pay|owed?)"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -31,7 +32,10 @@ def weighed(claim: Claim, found: Sequence[Hypothesis]) -> list[Hypothesis]:
 
 def ordered(found: Sequence[Hypothesis], chances: Sequence[float]) -> list[Hypothesis]:
     pairs = zip(found, chances, strict=True)
-    scored = [replace(one, probability=_by_rule(one) if is_judged_by_rule(one) else chance) for one, chance in pairs]
+    scored = [
+        replace(one, probability=_by_rule(one) if is_judged_by_rule(one) else max(chance, _word_for_word(one)))
+        for one, chance in pairs
+    ]
     kept: list[Hypothesis] = []
     for one in sorted(scored, key=lambda one: -one.probability):
         if not any(is_same_value(one, other) for other in kept):
@@ -118,6 +122,29 @@ def predict(rows: Sequence[Features]) -> list[float]:
 def is_judged_by_rule(hypothesis: Hypothesis) -> bool:
     """Exports, filings and named formulas are matched word for word, and need no model."""
     return bool(hypothesis.features.get("is exact") or hypothesis.features.get("is a formula"))
+
+
+def _word_for_word(hypothesis: Hypothesis) -> float:
+    """Where both operands are named in their labels' own words, a calculation is as sure as its subject."""
+    feature = defaultdict(float, hypothesis.features)
+    is_named = feature["from its words"] or feature["from the figure after"] or feature["digits agree"] > 2
+    is_clear = is_named and not (feature["nouns lacking"] or feature["phrase lacking"] or feature["is vetoed"])
+    is_clear = is_clear and (feature["digits agree"] > 2 or not feature["doubts"])
+    is_on_one = not feature["from an earlier figure"] and (feature["from its words"] or feature["figures"])
+    has_its_base = feature["is explicit"] and feature["bases"] == 1 and not feature["base is labelled otherwise"]
+    has_its_base = (
+        has_its_base and (feature["base is named"] or feature["plan is named"]) and not feature["plan's period"]
+    )
+    has_its_base = has_its_base and not (
+        feature["base is searched"] or feature["base is stated"] or feature["is of a rate"]
+    )
+    has_its_partner = (
+        feature["phrase has partner"] > 0.99
+        and feature["phrase is in partner"] > 0.85
+        and feature["partner's lead"] > 0.1
+    )
+    is_whole = has_its_base or has_its_partner or feature["is per period"]
+    return min(feature["subject strength"], 0.95) if is_clear and is_on_one and is_whole else 0
 
 
 def _by_rule(hypothesis: Hypothesis) -> float:

@@ -11,7 +11,7 @@ from truenib.index.language.figure import PERCENT, POINTS, TIMES, Figure, is_cur
 from truenib.index.language.intervals import aligned, locate
 from truenib.index.language.periods import Period
 from truenib.index.language.role import Role
-from truenib.index.language.tokens import Kind
+from truenib.index.language.tokens import Kind, word_class
 from truenib.index.verify.arithmetic.bases import Base, earlier_than, plans_for
 from truenib.index.verify.arithmetic.expression import calculate
 from truenib.index.verify.arithmetic.formulas import formulas
@@ -27,6 +27,7 @@ from truenib.index.verify.hypothesis import Features, Hypothesis, ranking_featur
 from truenib.index.verify.support import leaves_no_doubt
 
 _OTHER_BASES, _COMPOUNDING = cue_words("other_bases"), cue_words("compounding")
+_SEASONS = word_class("seasons") | {"term", "week", "period", "cycle"}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 Result = tuple[Evidence | None, Features]
@@ -77,6 +78,8 @@ def _bases(inquiry: Inquiry, question: Question, subject: Subject, partners: Par
     stated = next((one for one in following if one.statement.role is Role.BASE and one.statement.continues), None)
     earlier = [one for one in claim.neighbours if one.statement.figure.start < start][-2:-1]
     stated = stated or next((one for one in earlier if one.statement.lead[:1] == ("from",)), None)
+    is_next = following and question.against and 0 < following[0].statement.figure.start - question.against[-1].end < 6
+    stated = following[0] if is_next else stated  # "7% above the £221,500 budgeted"
     if stated and not has_a_period:  # "rose 5% from £4m"
         for base in tied_to(inquiry, stated)[:1]:
             yield base.cell, {"base is stated": base.strength, "base is named": 1, "bases": 1}
@@ -85,7 +88,8 @@ def _bases(inquiry: Inquiry, question: Question, subject: Subject, partners: Par
     yield from named
     if not named:
         bases = list(earlier_than(subject, question, claim)) or _reported_before(inquiry, question, subject)
-        yield from ((base, features | unread) for base, features in bases)
+        is_unread = unread["phrase lacking"] and not any(token.word in _SEASONS for token in question.against)
+        yield from ((base, features | unread) for base, features in bases if features["base is named"] or not is_unread)
 
 
 def _reported_before(inquiry: Inquiry, question: Question, subject: Subject) -> list[Base]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 
-from truenib.index.language.figure import PERCENT, POINTS, TIMES, is_currency
+from truenib.index.language.figure import PERCENT, POINTS, is_currency
 from truenib.index.verify.evidence import Evidence, Expression, Operation
 
 _FORMULAS: dict[Operation, Callable[..., float]] = {  # of the operands, and then the number of periods
@@ -57,7 +57,7 @@ def _unit_of(operation: Operation, units: list[str]) -> str | None:
     first, *others = units
     if operation is Operation.RATIO:
         if others[0] == first:
-            return first if is_currency(first) else "" if not first else TIMES
+            return ""
         return None if is_currency(others[0]) or {PERCENT, POINTS} & {*units} else first
     if any(other != first for other in others):
         return None

@@ -24,7 +24,17 @@ def cue_words(name: str) -> frozenset[str]:
 COMPARERS, GAINING, LOSING = map(cue_words, ("comparers", "gaining", "losing"))
 _REMAINDERS, _AVERAGES = cue_words("remainders"), word_class("averages")
 _CHANGING = word_class("changing") | word_class("bettered") | word_class("missed") | GAINING | LOSING
-ARITHMETIC_WORDS = _CHANGING | CHANGES | DIFFERENCES | AGAINST_PLAN | _REMAINDERS | _AVERAGES | INTENDED | COMPARERS
+ARITHMETIC_WORDS = (
+    cue_words("compounding")
+    | _CHANGING
+    | CHANGES
+    | DIFFERENCES
+    | AGAINST_PLAN
+    | _REMAINDERS
+    | _AVERAGES
+    | INTENDED
+    | COMPARERS
+)
 _DETERMINERS = frozenset({"a", "an", "the", "its", "our", "their", "his", "her", "we", "had", "was", "what"})
 _PER = frozenset({"per", "a", "an", "each", "every", "apiece"})
 _SHARES = frozenset({"share", "proportion", "percentage", "percent", "cent"})
@@ -52,7 +62,8 @@ def questions_in(claim: Claim) -> Iterator[Question]:
     is_multiple = unit == TIMES and bool(words & {"as", "than", "that", "those", "the"})
     if statement.role is Role.BASE or statement.figure.range_end:
         return
-    if statement.role is Role.CHANGE or unit == POINTS or is_multiple:
+    is_compounded = unit == PERCENT and any(token.word in ("compound", "cagr") for token in statement.tokens)
+    if statement.role is Role.CHANGE or unit == POINTS or is_multiple or is_compounded:
         yield _change(claim, left, right, rest)
         return
     if any(token.word in GAINING | LOSING for token in left[-3:]) or words & AGAINST_PLAN:
@@ -87,6 +98,10 @@ def as_level(claim: Claim, question: Question, blank: str, keeps_phrase: bool = 
     if verb and kept and question.ask is Ask.CHANGE and not any(token.kind is Kind.VERB for token in kept):
         changes[verb] = "was" if verb.start > kept[0].start else ""
     for token in claim.statement.tokens:
+        if token.word in ("compound", "cagr"):  # "at a compound annual rate of"
+            changes |= {
+                one: "" for one in left if one.start >= token.start and (one.word == "rate" or one.period.is_bare)
+            }
         if (token.period.months or 0) > 12 and token.period.year and question.ask is Ask.CHANGE:
             changes[token] = f"in {token.period.year}"
     return reworded(claim, blank, changes)
@@ -117,6 +132,9 @@ def _change(claim: Claim, left: Sequence[Token], right: Sequence[Token], rest: S
     cues += takewhile(lambda token: token.word in HEDGES | {"by", "of", "a", "an"}, reversed(left))
     cues += (after for token, after in pairwise(left) if token.word in CHANGES and after.word == "in")
     is_a_miss = not against and any(token.word in ("over", "under", "ahead", "behind", "short") for token in right[-1:])
+    is_a_miss |= [token.word for token in against[:2]] == ["than", "we"] and not {"@", "did"} & {
+        t.word for t in against
+    }
     return Question(
         Ask.CHANGE, tuple(against), (*cues, *against), is_from_a_plan=is_a_miss or any(map(is_plan, against))
     )

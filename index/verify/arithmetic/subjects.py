@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from truenib.index.language.attribution import Origin
 from truenib.index.language.currencies import USUAL_SIGNS
 from truenib.index.language.figure import PERCENT, POINTS, TIMES
-from truenib.index.language.role import Role
-from truenib.index.language.scenario import Scenario
+from truenib.index.language.role import DIRECTIONS, Role
+from truenib.index.language.scenario import Scenario, scenario_named
 from truenib.index.language.tokens import Kind, Token
 from truenib.index.verify.agreement import bears_out
 from truenib.index.verify.arithmetic.formulas import formulas
@@ -25,6 +25,9 @@ from truenib.index.verify.support import leaves_no_doubt
 
 _PRONOUNS = cue_words("pronouns")
 _LEAST, _SETTLED, _MOST = 0.02, 0.9, 3
+_ALIKE = 0.5
+_DETERMINERS = frozenset({"its", "their", "that", "this", "these", "those"})
+_VAGUE = frozenset({"spending", "spend", "cost", "costs", "bill", "line", "figure", "number", "sum", "result"})
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,7 +48,10 @@ def subjects_of(inquiry: Inquiry, question: Question) -> list[Subject]:
         for one in _redated(tied_to(inquiry, neighbour), inquiry)
     ]
     own = inquiry.phrase(nouns)
-    is_settled = any(one.features.get("digits agree", 0) > 2 and not own.lacking(labels_of(one.cell)) for one in found)
+    is_settled = not _has_a_subject(claim, nouns) and any(
+        one.features.get("digits agree", 0) > 2 and not own.lacking(labels_of(one.cell)) for one in found
+    )
+    is_settled |= any(one.features.get("from the figure after", 0) > _SETTLED for one in found)
     if (nouns or not neighbours) and not is_settled:
         for view in _views(claim, question, inquiry.own.cells.currency):
             if any(one.features.get("from its words", 0) > _SETTLED for one in found):
@@ -55,8 +61,11 @@ def subjects_of(inquiry: Inquiry, question: Question) -> list[Subject]:
                 for one in tied_to(inquiry, view)
             )
     words = {token.word for token in claim.statement.tokens[claim.statement.own.start : claim.statement.own.stop]}
+    named = {(one.cell.reading.value, one.cell.table_id) for one in found if "from its words" in one.features}
     merged: dict[tuple[object, ...], Subject] = {}
     scenarios = claim.statement.scenarios | Scenario.FORECAST * question.is_from_a_plan
+    if question.ask is Ask.CHANGE and not scenario_named(words):  # a plan that was named before does not carry over
+        scenarios = scenarios & Scenario.FORECAST | Scenario.ACTUAL
     for one in sorted(found, key=lambda one: -one.strength):
         if not one.cell.reading.key.scenario & scenarios:
             continue
@@ -65,9 +74,14 @@ def subjects_of(inquiry: Inquiry, question: Question) -> list[Subject]:
         features = {"own nouns": len(own.words), "nouns lacking": own.lacking(around), "nouns met": own.is_in(around)}
         features |= {"has a pronoun": bool(words & _PRONOUNS), "subject strength": one.strength}
         features["has its own subject"] = _has_a_subject(claim, nouns)
+        is_the_subjects = {"from its words", "from the figure after"} & one.features.keys() or place in named
+        is_pointed_to = _points_back(claim) and (features["nouns met"] > _ALIKE or {t.word for t in nouns} <= _VAGUE)
+        if features["has its own subject"] and not (is_the_subjects or is_pointed_to):
+            continue
         first = merged.get(place, one)
         merged[place] = replace(first, features=one.features | features | first.features)
-    return list(merged.values())[: 2 * _MOST]
+    best = max((one.features["nouns met"] for one in merged.values()), default=0) if _points_back(claim) else -1
+    return [one for one in merged.values() if one.features["nouns met"] >= best - 0.1][: 2 * _MOST]
 
 
 def tied_to(inquiry: Inquiry, claim: Claim) -> list[Subject]:
@@ -122,8 +136,18 @@ def _has_a_subject(claim: Claim, nouns: list[Token]) -> bool:
         for token in statement.tokens[statement.own.start : statement.own.stop]
         if token.start < statement.figure.start
     ]
-    first = next((token for token in left if token in nouns or token.word in _PRONOUNS | {"we"}), None)
-    return first in nouns and first is not None and not first.word.endswith("ing") and len(left) > 1
+    first = next((token for token in left if token in nouns or token.word in _PRONOUNS - _DETERMINERS | {"we"}), None)
+    if first is None or first not in nouns:
+        return False
+    following = [token for token in left if token.start > first.start]
+    has_a_verb = any(token.kind in (Kind.VERB, *DIRECTIONS) for token in following)
+    may_be_a_verb = first.word.endswith(("ing", "ed")) or left[0].word in ("that", "this")  # "that leaves"
+    return has_a_verb or (bool(following) and not may_be_a_verb)
+
+
+def _points_back(claim: Claim) -> bool:
+    """ "That spending", "those sales"."""
+    return claim.statement.tokens[claim.statement.own.start].word in _DETERMINERS - {"its", "their"}
 
 
 def _raised(probability: float, odds: float) -> float:
@@ -135,10 +159,19 @@ def _neighbours(inquiry: Inquiry, question: Question, nouns: list[Token]) -> Ite
     levels = [one for one in claim.neighbours if _is_level(one, claim, question)]
     before = [one for one in levels if one.statement.figure.start < start]
     after = [one for one in levels if one.statement.figure.start > start]
+    following = [one for one in claim.neighbours if one.statement.figure.start > start][:1]
+    between = [t for t in claim.statement.tokens if after and start < t.start < after[0].statement.figure.start]
+    is_joined = following == after[:1] and not any(t.word in ("and", "so", "but", "while", ";") for t in between)
+    after = after if is_joined and sum(t.kind is Kind.MEASURE for t in between) == 0 else []
+    if nouns and after and after[0].statement.lead[:1] == ("to",):  # "rent rose 5% to £4m"
+        yield "the figure after", after[0]
+        return
     yield from zip(("the figure before", "an earlier figure"), reversed(before), strict=False)
     if after and (after[0].statement.continues or after[0].statement.lead[:1] in (("to",), ("at",), ("on",))):
         yield "the figure after", after[0]
-    if not before and not _has_a_subject(claim, nouns):
+    opening = claim.statement.tokens[: claim.statement.own.start]
+    is_named_earlier = any(token.terms for token in opening) and opening[0].word not in _PRONOUNS | {"we"}
+    if not before and not (_has_a_subject(claim, nouns) and not _points_back(claim)) and not is_named_earlier:
         earlier = [one for one in claims_before(claim, inquiry.companies) if _is_level(one, claim, question)]
         yield from zip(("the sentence before", "earlier in the sentence before"), earlier[::-1][:2], strict=False)
 
@@ -161,9 +194,11 @@ def _redated(subjects: list[Subject], inquiry: Inquiry) -> Iterator[Subject]:
     """ "It took £704k in September. It made 40% of revenue in the quarter" goes on about the quarter."""
     for one in subjects:
         key = one.cell.reading.key
-        asked = [span for origin, span in inquiry.own.periods.intervals(key)[:1] if origin is Origin.OWN]
+        origin, periods = inquiry.claim.datings[0]
+        is_said = origin is Origin.OWN or any(period.to_date for period in periods[-1:])
+        asked = [span for _, span in inquiry.own.periods.intervals(key)[:is_said]]
         is_a_span = inquiry.claim.statement.role is Role.CHANGE and not any(
-            period.month or period.quarter for period in inquiry.claim.datings[0].periods[-1:]
+            period.month or period.quarter or period.to_date for period in periods[-1:]
         )
         if not asked or is_a_span or inquiry.own.periods.fit(key):
             yield one

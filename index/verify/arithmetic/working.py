@@ -88,6 +88,8 @@ def _number(evidence: Evidence, value: float, scale: float) -> str:
         return f"{sign}{figure.value / scale:,.{max(0, round(math.log10(scale / figure.step)))}f}"
     if evidence.expression and figure.unit in (PERCENT, POINTS) and figure.value >= 1:
         figure = replace(figure, step=max(figure.step, 0.1))
+    if evidence.expression and not figure.value % 1 and figure.step < 1 and not figure.unit:
+        figure = replace(figure, step=1)
     return sign + write_in_full(figure).replace(" percentage point", " point")
 
 
@@ -108,7 +110,7 @@ def _names(operands: Sequence[Evidence]) -> list[str]:
         )
     if len({key.scenario for key in keys}) > 1:
         columns.append([name_of_scenario(key.scenario) for key in keys])
-    elif len({key.intervals[0][:3] for key in keys if key.intervals}) > 1:
+    elif len({one.period[:3] for one in operands if one.period}) > 1:
         columns.append(_periods(operands))
     return [" ".join(filter(None, parts))[:_LONGEST_NAME] for parts in zip(*columns, strict=True)]
 
@@ -124,7 +126,7 @@ def _periods(operands: Sequence[Evidence]) -> list[str]:
     keys = [one.reading.key for one in operands]
     if not all(key.intervals and not key.intervals[0].is_floating for key in keys):
         return [one.reading.column for one in operands]
-    intervals = [key.intervals[0] for key in keys]
+    intervals = [one.period or key.intervals[0] for one, key in zip(operands, keys, strict=True)]
     if all(one.months == 1 and one.closes == one.last for one in intervals):
         names = [MONTHS[one.last % 12][:3] for one in intervals]
         years = [f" {one.last // 12}" if len(set(names)) < len(names) and one.has_year else "" for one in intervals]

@@ -43,7 +43,9 @@ def spans_of(records: Records, periods: Periods, terms: set[str]) -> Iterator[Sp
         interval = aligned(interval, timeline.span) if timeline.span.months <= 12 else interval
         is_listed = records.is_snapshot and interval.first <= timeline.span.last and not interval.day
         if not interval.point and (timeline.covers(interval) or is_listed) and (origin <= Origin.IMPLIED) == is_own:
-            yield Span(timeline, interval, is_first and not (origin is Origin.PARAGRAPH and len(asked) > 1))
+            yield Span(
+                timeline, interval, is_first and not (origin is Origin.PARAGRAPH and interval[:2] != asked[-1][1][:2])
+            )
             is_first = False
     is_about_then = not (asked and asked[-1][1].has_year and abs(asked[-1][1].last - timeline.span.last) > 1)
     is_a_part = any(

@@ -30,6 +30,7 @@ from truenib.index.verify.timing import Periods
 
 SURE, POSSIBLE, _CONCEIVABLE = 0.99, 0.48, 0.2
 _OVERALL = (word_class("totals") | {"company-wide", "company", "across"}) - {"total", "together"}
+_ANY_MONEY = frozenset(terms_of("value worth amount dollars pounds euros pay"))
 _STATUS = re.compile(r"status|stage|outcome|result")
 _SHORT = 40  # rows
 _MOST_READINGS = 16
@@ -102,7 +103,9 @@ def _is_plain(words: RowWords, records: Records) -> bool:
     is_a_cost = (words.terms & COSTS or words.words & {"spent", "paid"}) and not meets(
         COSTS | {"claim", "salari"}, names
     )
-    is_other_money = words.terms & (MONEY - INCOME - COSTS) - names - {"valu", "worth", "amount"}
+    is_other_money = (
+        words.claim.statement.figure.is_money and words.terms & (MONEY - INCOME - COSTS) - names - _ANY_MONEY
+    )
     is_new = "new" in {token.word for token in words.nouns} and "new" not in records.name.lower()
     is_tied = _names_its_rows_or_a_column(words, records) or (words.mentions and words.claim.statement.figure.is_money)
     is_literal = not words.unknown and all(one.is_literal for one in words.mentions)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from truenib.index.language.synonyms import synonyms_of
 from truenib.index.language.tokens import HEDGES, Kind, Token, word_class
@@ -48,7 +49,11 @@ class RowWords:
         left = [token for token in self.tokens if token.start < statement.figure.start]
         is_bare = all(one.word in _HARMLESS or self.is_a_row(one) for one in left if one in self.nouns)
         names_itself = any(map(self._is_mentioned, left)) or any(token.word in ("we", "the") for token in left[:2])
-        self.refers_back = any(one.word in PRONOUNS for one in self.tokens[self.tokens[0].word == "there" :])
+        self.refers_back = any(
+            one.word in PRONOUNS and not (one.word in ("this", "that") and after.kind is Kind.PERIOD)
+            for one, after in pairwise([*self.tokens[self.tokens[0].word == "there" :], self.tokens[-1]])
+        )
+        names_itself |= [token.word for token in left[-1:]] == ["and"] and any(map(self.is_a_row, self.nouns))
         self.leans = bool(self.refers_back or (statement.previous and is_bare and not names_itself))
 
     @cached_property

@@ -44,7 +44,7 @@ def is_flow(series: Sequence[Evidence], grid: Grid) -> bool | None:
     if _RUNNING.search(labels) or "balance sheet" in " ".join(first.captions).lower():
         return False
     innermost = WORD.findall(" ".join([*first.rows[-1:], *first.columns]).lower())
-    worded = kind_of(None, "", innermost) or kind_of(None, "", WORD.findall(labels))
+    worded = kind_of(None, "", innermost) or kind_of(None, "", WORD.findall(labels)).replace("balance", "")
     if kind := (first.key.kind if first.key.measure else worded):
         return kind == "flow"
     if (INCOME | COSTS).intersection(terms_of(labels)):
@@ -53,7 +53,7 @@ def is_flow(series: Sequence[Evidence], grid: Grid) -> bool | None:
     if names_a_rate(captions) or _RUNNING.search(captions):
         return False
     return (
-        True if kind_of(None, "", WORD.findall(captions)) == "flow" else False if first.key.kind == "balance" else None
+        True if kind_of(None, "", WORD.findall(captions)) == "flow" else False if first.key.intervals[0].point else None
     )
 
 

@@ -145,7 +145,7 @@ class Cells:
         for other in (*grid.cells, *family.totals):
             theirs = other.reading.key
             is_another = other.table_id == cell.table_id and other.series != cell.series and not theirs.is_change
-            if is_another and (theirs.intervals[:1], theirs.scenario) == (key.intervals[:1], key.scenario):
+            if is_another and (other.period, theirs.scenario) == (cell.period, key.scenario):
                 yield other
         if key.intervals and key.intervals[0].months > 1:
             sums = family.sums(key.intervals[0]).values()

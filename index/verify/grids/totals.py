@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from truenib.index.facts.cells import timeless
 from truenib.index.facts.kinds import kind_of
+from truenib.index.language.figure import is_currency
 from truenib.index.language.measures import find_measures
 from truenib.index.language.words import WORD
 from truenib.index.verify.arithmetic.expression import calculate
@@ -17,6 +18,7 @@ from truenib.index.verify.grids.grid import Grid, Labels, adds_up, names_a_total
 
 TOTAL = "Total"
 _MOST_GROUPS, _MOST_ROWS = 12, 60
+_LONGEST_LIST = 15  # rows; a longer table without a total often breaks one whole down in several ways
 
 
 def unprinted_totals(grid: Grid) -> list[Evidence]:
@@ -28,7 +30,7 @@ def unprinted_totals(grid: Grid) -> list[Evidence]:
 
 def sum_of(cells: Sequence[Evidence], rows: Labels, columns: Labels, are_named: bool = False) -> Evidence | None:
     """Only of amounts of one kind, for one period and scenario."""
-    keys = {(one.reading.key.intervals[:1], one.reading.key.scenario) for one in cells}
+    keys = {(one.period, one.reading.key.scenario) for one in cells}
     is_mixed = len({one.is_a_result for one in cells}) > 1 or len({one.reading.key.measure for one in cells}) > 1
     if (
         len(keys) > 1
@@ -37,7 +39,8 @@ def sum_of(cells: Sequence[Evidence], rows: Labels, columns: Labels, are_named: 
     ):
         return None
     total = calculate(Operation.SUM, cells)
-    return total and replace(total, reading=replace(total.reading, rows=rows, columns=columns))
+    key = replace(cells[0].reading.key, intervals=tuple(filter(None, [cells[0].period])))
+    return total and replace(total, reading=replace(total.reading, rows=rows, columns=columns, key=key))
 
 
 def _groups(grid: Grid) -> dict[Labels, list[Labels]]:
@@ -55,7 +58,7 @@ def _groups(grid: Grid) -> dict[Labels, list[Labels]]:
     }
     groups = dict(list(groups.items())[:_MOST_GROUPS])
     has_a_grand_total = any(all(grid.contains(total, row) for row in items) for total in grid.totals)
-    if len(items) > 1 and not has_a_grand_total and not any(map(_names_a_measure, items)):
+    if 1 < len(items) <= _LONGEST_LIST and not has_a_grand_total and not any(map(_names_a_measure, items)):
         groups[TOTAL,] = items
     return groups
 
@@ -74,8 +77,25 @@ def _down(column: list[Evidence], groups: dict[Labels, list[Labels]], grid: Grid
         if all(row in by_row for row in rows):
             cells = [by_row[row] for row in rows]
             is_printed = any(adds_up(cells, by_row[row]) for row in grid.totals if row in by_row)
-            if not is_printed and (found := sum_of(cells, labels, column[0].reading.columns)):
+            if (
+                not is_printed
+                and _are_of_one_kind(cells)
+                and (found := sum_of(cells, labels, column[0].reading.columns))
+            ):
                 yield found
+
+
+def _are_of_one_kind(cells: list[Evidence]) -> bool:
+    """Money is. Counts are only if a heading says what they all count, for hampers and meals do not add up.
+
+    Several labels that open alike, such as "Persons in…", are mostly ways of cutting one population.
+    """
+    first = cells[0].reading
+    is_by_something = any(" by " in caption.lower() for caption in first.captions)
+    has_one_label = len({cell.reading.rows[-1] for cell in cells}) == 1
+    is_counted_alike = bool(timeless(first.column)) or is_by_something or has_one_label
+    overlap = len({cell.reading.rows[-1].split()[0] for cell in cells}) < len(cells) - 1 and not has_one_label
+    return is_currency(first.unit) or (is_counted_alike and not overlap)
 
 
 def _across(grid: Grid) -> Iterator[Evidence]:
