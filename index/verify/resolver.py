@@ -69,7 +69,7 @@ class Resolver:
         if isinstance(resolution, Missing) and written:
             look_alike = resolution.look_alike or self._filed_look_alike(claim)
             options = resolution.options or tuple(filter(None, [self._filed_look_alike(claim)]))
-            return Missing(options, look_alike, not options and self._stands_in_unread_table(claim, excluded))
+            return Missing(options, look_alike, self._stands_in_unread_table(claim, excluded))
         return resolution
 
     def inquiry(self, claim: Claim, excluded: frozenset[int], ties: Ties) -> Inquiry:

@@ -73,7 +73,10 @@ class Periods:
         """Those of several months, as the series that ends with this key would date them."""
         given, found = latest.intervals[0], []
         shift = self._calendar_for(latest).end_of(0) - latest.calendar.end_of(0)
-        for _, asked in self._located(self._calendar_for(latest), True):
+        located = self._located(self._calendar_for(latest), True)
+        if located and located[0][0] <= Origin.SENTENCE and located[0][1].months == 1:  # the title no longer counts
+            located = [one for one in located if one[0] <= Origin.SENTENCE]
+        for _, asked in located:
             if asked.months > 1 and not (asked.day or asked.is_floating or given.is_floating):
                 span = aligned(asked.shifted(-shift * given.by_name), given)
                 is_behind = span.to_date and 0 < span.last - given.last <= _RECENT

@@ -18,7 +18,7 @@ from truenib.index.verify.arithmetic.formulas import formulas
 from truenib.index.verify.arithmetic.groups import named_sums, sums_of_sheets
 from truenib.index.verify.arithmetic.inquiry import Inquiry, labels_of
 from truenib.index.verify.arithmetic.partners import Partners
-from truenib.index.verify.arithmetic.question import Ask, Question, cue_words, is_plan, questions_in
+from truenib.index.verify.arithmetic.question import ARITHMETIC_WORDS, Ask, Question, cue_words, is_plan, questions_in
 from truenib.index.verify.arithmetic.subjects import Subject, subjects_of, tied_to
 from truenib.index.verify.doubts import Doubt
 from truenib.index.verify.evidence import Evidence, Operation
@@ -64,7 +64,7 @@ def _changes(inquiry: Inquiry, question: Question, subject: Subject, partners: P
 
 def _bases(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Base]:
     claim, cell = inquiry.claim, subject.cell
-    phrase = inquiry.phrase(token for token in question.against if not is_plan(token))
+    phrase = inquiry.phrase(one for one in question.against if not is_plan(one) and one.word not in ARITHMETIC_WORDS)
     unread = {"phrase lacking": phrase.lacking(labels_of(cell))}
     if question.is_from_a_plan or (claim.statement.against_plan and not question.against):
         plans = list(plans_for(subject, question.against))

@@ -145,7 +145,7 @@ def _compared(tokens: Sequence[Token], reach: int) -> list[Token]:
     for place, token in enumerate(tokens[:reach]):
         following = [one for one in tokens[place + 1 : place + 6] if one.word not in _DETERMINERS | {"of"}]
         leads_to_a_plan = any(map(is_plan, following[:2])) and following[0].word not in ("in", "for")
-        leads_to_a_period = bool(following) and any(one.kind is Kind.PERIOD for one in following[:3])
+        leads_to_a_period = any(one.kind is Kind.PERIOD and (one.period.months or 0) <= 12 for one in following[:3])
         is_a_side = token.word in ("above", "below", "behind", "ahead", "short", "beat", "beating", "exceeded")
         if (
             token.word in ("than", "since")

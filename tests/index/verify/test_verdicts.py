@@ -46,18 +46,34 @@ def test_a_slip_is_explained(library, sentence, message, fix):
 @pytest.mark.parametrize(
     "sentence",
     [
-        "Revenue for the quarter was £1,446k.",
-        "Marketing in September was £8k over budget.",
-        "Revenue in September rose 34%.",
         "The order book stands at £815k.",
         "Capital expenditure was more than £10,000.",
-        "Some 62% of dealers do not order online.",
         "We want marketing to spend £60k next year.",
     ],
 )
 def test_a_true_figure_that_no_source_prints_is_left_open(library, sentence):
     (finding,) = checked(library, TITLE + sentence)
     assert (finding.verdict, finding.fix) == ("unsupported", None) and finding.reason
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Revenue for the quarter was £1,446k.",
+        "Marketing in September was £8k over budget.",
+        "Revenue in September rose 34%.",
+        "Some 62% of dealers do not order online.",
+    ],
+)
+def test_a_true_figure_that_follows_from_the_cells_shows_its_working(library, sentence):
+    (finding,) = checked(library, TITLE + sentence)
+    assert finding.verdict == "supported" and "=" in finding.working
+
+
+def test_a_quarters_total_is_not_its_monthly_average(tmp_path):
+    library = library_of(tmp_path, a_md="| | Q1 2026 | Q2 2026 |\n|-|-|-|\n| Visits | 491 | 679 |")
+    (finding,) = checked(library, "In Q2 2026, visits averaged 679 a month.")
+    assert (finding.verdict, finding.fix) == ("contradicted", "226")
 
 
 def test_last_quarters_figure_is_named_as_such(library):
@@ -136,7 +152,6 @@ def test_a_table_of_thousands_does_not_scale_its_head_count(library):
         ("# 2025\n\nRevenue was $43 million.", "# 2026\n\nRevenue was more than $40 million."),
         ("# 2025\n\nExcluding a $3 million fine, net income was $43 million.", "Net income in 2025 was $43 million."),
         ("# 2025\n\nDeferred tax assets:\n\n| $000 | 2025 |\n|-|-|\n| Inventories | 94 |", "2025 inventory was $94k."),
-        ("| | Q1 2026 | Q2 2026 |\n|-|-|-|\n| Visits | 491 | 679 |", "In Q2 2026, visits averaged 679 a month."),
     ],
 )
 def test_a_figure_for_something_slightly_different_is_no_proof(tmp_path, source, draft):

@@ -32,7 +32,6 @@ def contradictions(checker, text):
         ("Quillmoor made a profit of $140 million in 2021.", "$140 million", None),
         ("Brindlewick's Q3 2023 revenue was $425.2 million.", "$425.2 million", "$452.2 million"),
         ("Brindlewick's Q3 2023 revenue was $452.2 billion.", "$452.2 billion", "$452.2 million"),
-        ("Brindlewick's Q3 2023 revenue fell 12%.", "fell", "rose"),
         ("# BWK Q3 2023\n\nAdjusted EPS was **$0.62**.", "$0.62", "$0.75"),
         ("Brindlewick's warranty reserve was $9,431 thousand in 2023.", "$9,431 thousand", "$10,267 thousand"),
         ("# Quillmoor\n\n| | 2023 | 2022 |\n|---|---|---|\n| Net income | $377m | $421m |", "$421m", "$412m"),
@@ -43,6 +42,10 @@ def contradictions(checker, text):
 )
 def test_catches(checker, text, wrong, fix):
     assert contradictions(checker, text) == [(wrong, fix)]
+
+
+def test_a_change_in_the_wrong_direction_is_contradicted_with_its_word(checker):
+    assert contradictions(checker, "Brindlewick's Q3 2023 revenue fell 12%.") == [("fell", "rose"), ("12%", None)]
 
 
 @pytest.mark.parametrize(
