@@ -45,14 +45,16 @@ def main_period(sentence: str) -> Period:
     figures = [place for place, token in enumerate(tokens) if token.figure]
     main = [place for place in _mentions(tokens) if not _is_compared(tokens, place) and tokens[place].period != NOW]
     trailing = {_trailing(tokens, place, Role.LEVEL) for place in figures[1:] if tokens[place - 1].word != "to"}
-    return next((tokens[place].period for place in main if place not in trailing), NO_PERIOD)
+    own = (place for place in main if place not in trailing and not _comparative_after(tokens, place))
+    return next((tokens[place].period for place in own), NO_PERIOD)
 
 
 def datings_of(tokens: list[Token], places: list[int], roles: Sequence[Role]) -> list[tuple[Dating, ...]]:
     """For each figure, what its period may be, the likeliest first. A base of another scenario counts as a level."""
     mentions, listed = _mentions(tokens), _listed(tokens, places)
     trailing = [_trailing(tokens, place, role) for place, role in zip(places, roles, strict=True)]
-    free = [place for place in mentions if place not in trailing and not _is_compared(tokens, place)]
+    bracketed = {figure: place for place in mentions if (figure := _comparative_after(tokens, place))}
+    free = [p for p in mentions if p not in (*trailing, *bracketed.values()) and not _is_compared(tokens, p)]
     own = [
         listed.get(place)
         or _joined(tokens, places)
@@ -63,6 +65,7 @@ def datings_of(tokens: list[Token], places: list[int], roles: Sequence[Role]) ->
     found: list[tuple[Dating, ...]] = []
     for nth, place in enumerate(places):
         levels = [n for n in range(len(places)) if own[n] and roles[n] is not Role.BASE and n != nth]
+        levels = [n for n in levels if places[n] not in bracketed]
         earlier = next((own[n] for n in reversed(levels) if n < nth), NO_PERIOD)
         aside = next((p for p in range(place, len(tokens)) if tokens[p].word in _ASIDES), len(tokens))
         later = next((own[n] for n in levels if n > nth and places[n] < aside), NO_PERIOD)
@@ -88,6 +91,12 @@ def paired_lists(tokens: list[Token], kind: Kind, places: list[int]) -> Iterator
         fitting = [run for run in lists if len(run) == len(figures) and (kind is Kind.PERIOD or run[0] < figures[0])]
         if fitting:
             yield min(fitting, key=lambda run: abs(run[0] - figures[0])), figures
+
+
+def _comparative_after(tokens: list[Token], place: int) -> int | None:
+    """The place of the figure in "(2025: £4m)", whose period is no other figure's."""
+    figure = next((p for p in range(place + 1, min(place + 3, len(tokens))) if tokens[p].word != ":"), None)
+    return figure if place and tokens[place - 1].word == "(" and figure and tokens[figure].figure else None
 
 
 def _own(tokens: list[Token], mentions: list[int], after: int, place: int, trailing: int | None, role: Role) -> Period:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from truenib.index.language.attribution import Origin
 from truenib.index.language.figure import PERCENT, Figure
@@ -14,7 +15,7 @@ from truenib.index.language.measures import find_measures
 from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
 from truenib.index.language.statement import Statement
-from truenib.index.language.tokens import Kind, tokenize
+from truenib.index.language.tokens import Kind, tokenize, word_class
 from truenib.index.verify import finding as findings
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.finding import Finding, Verdict
@@ -23,18 +24,33 @@ _PAIRS = (
     "rose fell, rise fall, rises falls, risen fallen, rising falling, up down, higher lower, grew declined, "
     "increased decreased, increase decrease, increases decreases, increasing decreasing, growth decline, "
     "climbed dropped, jumped plunged, expanded contracted, ahead_of behind, above below, over under, more less, "
-    "better worse, beat missed, beating missing, overspent underspent, overspend underspend"
+    "better worse, beat missed, beating missing, overspent underspent, overspend underspend, favourable adverse"
 )
 _SOME_PART = re.compile(r"\b(?:segment|division|unit|excluding|basis)\b", re.IGNORECASE)
 _OPPOSITES = {
     a.replace("_", " "): b.replace("_", " ")
     for pair in _PAIRS.split(", ")
     for a, b in (pair.split(), pair.split()[::-1])
-} | {"short of": "ahead of", "fewer": "more", "exceeded": "fell short of", "exceeding": "falling short of"}
+} | {
+    "favorable": "unfavorable",
+    "unfavorable": "favorable",
+    "unfavourable": "favourable",
+    "short of": "ahead of",
+    "fewer": "more",
+    "exceeded": "fell short of",
+    "exceeding": "falling short of",
+}
 _SIDE = re.compile(
     r"(?:ahead of|short of|behind|above|below|over|under|more|less|fewer|better|worse|beat(?:ing)?|miss(?:ed|ing)"
-    r"|exceed(?:ed|ing)|(?:over|under)spen[dt])\b",
+    r"|exceed(?:ed|ing)|(?:over|under)spen[dt]|(?:un)?favou?rable|adverse)\b",
     re.IGNORECASE,
+)
+
+
+_ABOVE = word_class("above")
+_COMPARED = re.compile(
+    r"(?: (?:in|for|at|on) [\w ]{1,25})?, (?:well |just |slightly |still )?(above|below|higher|lower)(?: than)? "
+    r"(?:(?:the|our|its|a) )?(?:[\w'’-]+ ){0,3}?(?:(?<=[’']s )|(?<=the )|(?<=our )|of )"
 )
 
 
@@ -92,6 +108,24 @@ def check_arithmetic(claims: Sequence[Claim], found: Mapping[int, Finding]) -> I
             for finding in filter(None, (_check_change(claim, now.figure, before.figure, words) for claim in changes)):
                 if (sourced := found.get(finding.start)) and sourced.verdict is Verdict.UNSUPPORTED:
                     yield from _as_proven(finding, ends)
+
+
+def check_sides(claims: Sequence[Claim], found: Mapping[int, Finding]) -> Iterator[Finding]:
+    """Findings on the "above" of "4.4%, above the target of 5%"."""
+    for first, second in pairwise(claims):
+        one, other, sentence = first.statement.figure, second.statement.figure, first.sentence
+        word = _COMPARED.fullmatch(sentence, one.end, other.start)
+        verdicts = [found[figure.start].verdict for figure in (one, other) if figure.start in found]
+        is_vague = any(
+            figure.bound or figure.is_blank or figure.negative or figure.range_end for figure in (one, other)
+        )
+        if not word or is_vague or one.unit != other.unit or one.same_size(other) or Verdict.CONTRADICTED in verdicts:
+            continue
+        is_above = one.value > other.value
+        if first.statement.role is Role.LEVEL and not first.statement.loss and is_above != (word[1] in _ABOVE):
+            message = f"{_text(sentence, one)} is {'above' if is_above else 'below'} {_text(sentence, other)}."
+            fix, kind = _OPPOSITES[word[1]], findings.Kind.WORDING
+            yield Finding(*word.span(1), word[1], Verdict.CONTRADICTED, message, fix=fix, kind=kind)
 
 
 def _as_proven(finding: Finding, ends: list[Finding]) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from truenib.index.language.measures import measure_named
 from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
 from truenib.index.language.tokens import Kind, word_class
@@ -12,6 +13,7 @@ from truenib.index.verify.evidence import CHANGES, Evidence
 from truenib.index.verify.grids.cells import Cells
 
 _BETTER, _WORSE = word_class("bettered"), word_class("missed")
+_PROFITS = frozenset(measure_named(name).name for name in ("gross profit", "operating profit", "EBITDA", "net income"))
 
 
 def claimed_direction(claim: Claim, evidence: Evidence) -> int:
@@ -23,7 +25,9 @@ def claimed_direction(claim: Claim, evidence: Evidence) -> int:
         return statement.direction
     terms = set(terms_of(" ".join([*reading.rows, *reading.columns])))
     is_better = bool(statement.own_words & _BETTER) - bool(statement.own_words & _WORSE)
-    return is_better * (-1 if terms & COSTS else 1 if terms & INCOME else 0)
+    is_income = terms & INCOME or any(one.reading.key.measure in _PROFITS for one in evidence.inputs)
+    terms |= {term for one in evidence.inputs for term in terms_of(" ".join(one.reading.rows))}
+    return is_better * (-1 if terms & COSTS else 1 if is_income or terms & INCOME else 0)
 
 
 def direction_of(claim: Claim, evidence: Evidence, cells: Cells) -> int:

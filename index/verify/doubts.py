@@ -118,6 +118,8 @@ def _side(mine: Statement, evidence: Evidence) -> Doubt:
     reading = evidence.reading
     said = mine.phrase | (mine.own_words & {"spent"})
     given = evidence.terms if reading.span else frozenset(terms_of(f"{reading.label} {reading.column}"))
+    if not reading.span and COSTS.intersection(terms_of(" ".join(reading.rows[:-1]))):  # a line under "Cost of sales"
+        given = given if INCOME.intersection(terms_of(reading.rows[-1])) else COSTS
     sides = [(bool(terms & INCOME), bool(terms & COSTS)) for terms in (said, given)]
     return Doubt.SIDE if sorted(sides) == [(False, True), (True, False)] else Doubt(0)
 

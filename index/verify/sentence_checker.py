@@ -19,10 +19,10 @@ from truenib.index.language.words import terms_of
 from truenib.index.verify.arithmetic.question import reworded
 from truenib.index.verify.claim import Claim, is_prose, read_claims, read_open_claim
 from truenib.index.verify.comparatives import check_comparatives
-from truenib.index.verify.consistency import check_arithmetic, identity
+from truenib.index.verify.consistency import check_arithmetic, check_sides, identity
 from truenib.index.verify.decision import MOST_OPTIONS
 from truenib.index.verify.entailment import Infer, check_wording
-from truenib.index.verify.exports.words import MONEY
+from truenib.index.verify.exports.records import MONEY
 from truenib.index.verify.filings import newer_than
 from truenib.index.verify.finding import Finding, Kind, Reason, Ties, Verdict
 from truenib.index.verify.resolution import Ambiguous, Proven, Resolution
@@ -56,7 +56,11 @@ class SentenceChecker:
         claims = read_claims(sentence, setting, self._resolver.companies)
         resolved = [(claim, self._resolve(claim, excluded, models)) for claim in claims]
         found = {one.start: one for pair in resolved for one in self._findings_on(*pair, models)}
-        on_words = [*check_arithmetic(claims, found), *self._check_comparisons(sentence, setting, resolved, excluded)]
+        on_words = [
+            *check_arithmetic(claims, found),
+            *check_sides(claims, found),
+            *self._check_comparisons(sentence, setting, resolved, excluded),
+        ]
         if not claims and not on_words and (finding := self._check_words(sentence, setting, excluded)):
             on_words = [replace(finding, kind=Kind.WORDING)]
         found |= {one.start: replace(one, key=" ".join(sentence.lower().split())) for one in on_words}

@@ -20,7 +20,7 @@ LONGEST_SENTENCE = 2000
 _LONGEST_PLAIN_HEADING = 8  # words
 _LONGEST_HEADING = 200  # characters
 _DATE_LINES = 4  # below the title, in which a letter or a paper gives its date
-_GENERAL_HEADINGS = frozenset(
+GENERAL_HEADINGS = frozenset(
     terms_of(
         "summary executive overview introduction background conclusion results financial financials highlights notes "
         "performance key figures numbers review update discussion analysis details report earnings operations outlook"
@@ -161,7 +161,7 @@ def _under(line: str, above: Setting, is_first: bool, companies: Companies) -> S
         return Setting(company or above.author, company or above.author, heading, occasion=period)
     names = {term for name in (*company.names, *company.tickers) for term in terms_of(name)} if company else set()
     words = {term for token in tokenize(heading, ()) if token.kind is Kind.CONTENT for term in token.terms}
-    section = frozenset(words - names - _GENERAL_HEADINGS)
+    section = frozenset(words - names - GENERAL_HEADINGS)
     outer = tuple(one for one in above.headings if one[0] < level)
     section |= above.section if outer else frozenset()
     company = (

@@ -141,7 +141,9 @@ class Periods:
         how, kind = relation(asked, given), key.kind or self._kind
         is_now = asked.point and self._says == NOW
         if how is Relation.SAME:
-            return Timing.SAME
+            return (
+                None if given.to_date and origin <= Origin.SENTENCE and self._means_the_whole_year(key) else Timing.SAME
+            )
         is_a_balance = kind == "balance" and bool(key.measure or not key.is_prose or key.origin > Origin.SENTENCE)
         if how is Relation.SAME_END and (asked.point or given.point or is_a_balance):
             is_slice = (given.point and key.in_series) or (asked.point and given.months < 12 and not given.to_date)
@@ -155,6 +157,14 @@ class Periods:
         if origin >= Origin.PARAGRAPH or is_now:
             return self._near(how, asked, given, key, kind)
         return _if_vague(how, asked, given, key, kind)
+
+    def _means_the_whole_year(self, key: Key) -> bool:
+        """In mid-year, "revenue for the year" may be that so far. The year's budget never is."""
+        occasion, claim = self._occasion(key), self._claim
+        is_over = occasion is not None and occasion.last == key.calendar.closing(occasion.last, 12)
+        is_a_plan = Scenario.ACTUAL not in key.scenario and not claim.statement.continues
+        is_a_year = self._says is not None and self._says.months in (12, None) and not self._says.to_date
+        return is_a_year and not is_over and (is_a_plan or "full" in claim.sentence.lower())
 
     def _is_latest_year_to_date(self, asked: Interval, given: Interval, key: Key) -> bool:
         """ "So far this year", written in a month that the books have not reached."""

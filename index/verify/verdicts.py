@@ -249,7 +249,8 @@ def _open(claim: Claim, resolution: Ambiguous | Missing, spell: Callable[[Figure
         given = " and ".join(f"{option.text} in {option.fact.source.title}" for option in options)
         reason, message = Reason.DISPUTED, f"The sources disagree: {given}."
     elif isinstance(resolution, Ambiguous):
-        reason, message = Reason.AMBIGUOUS, "The words do not settle which figure of the sources is meant."
+        which = "which figure" if options[1:] else "whether this figure"
+        reason, message = Reason.AMBIGUOUS, f"The words do not settle {which} of the sources is meant."
     elif resolution.unread:
         reason, message = Reason.UNREAD, "It may stand in a table whose scale or layout could not be read."
     else:

@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from enum import Flag, auto
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from truenib.index.language.figure import Figure
 from truenib.index.language.lists import any_of
+from truenib.index.language.measures import find_measures
 from truenib.index.language.quantities import find_figures
 from truenib.index.language.statement import FAR, Statement
 from truenib.index.language.tokens import Kind, Token, tokenize, word_class
@@ -37,7 +38,8 @@ _OPPOSITES = [tuple(pair.split("/")[::order]) for pair in word_class("opposites"
 _NEAR = 0.5
 _VERB_BEFORE = re.compile(r"\b(?:ha(?:s|ve|d) \w+ed|(?:by|after|to|we|they) \w+ing)$")  # "have lifted goodwill"
 _NAMING = (Zone.ROW, Zone.FIRST_ROW, Zone.OTHER_ROW, Zone.COLUMN, Zone.UPPER_COLUMN, Zone.SENTENCE)
-_NOUNS = (Kind.CONTENT, Kind.MEASURE)
+_NOUNS, _VERBS = (Kind.CONTENT, Kind.MEASURE), (Kind.VERB, Kind.UP, Kind.DOWN)
+_ASIDE_IN_A_LABEL = re.compile(r"\b(?:inc|incl|including|ex|excl|excluding|except|before|without)\b")
 
 
 class Veto(Flag):
@@ -64,6 +66,7 @@ class Vetoes:
         self._closeness = np.array([statement.closeness.get(word.term, 1 if word.measure else FAR) for word in words])
         self._section = _row_terms(tuple(heading for _, heading in claim.setting.headings[-1:]))
         self._neutral = own_names(claim) | WHOLES | _NEUTRAL_MODIFIERS
+        self._aside = _aside(statement)
         self._clause = [
             (token, [nth for nth, word in enumerate(words) if token.start <= word.start < token.end])
             for token in statement.tokens[statement.own.start : statement.own.stop]
@@ -90,10 +93,11 @@ class Vetoes:
         alike = likeness(whole) >= ALIKE
         anywhere, alike = alike.max(axis=1, initial=False), alike[:, : len(self._words)]
         unmet = {word.term for (zone, word), met in zip(placed, anywhere, strict=True) if zone is Zone.ROW and not met}
-        found |= self._of_siblings(evidence, unmet)
+        found |= self._of_siblings(evidence, unmet) | self._of_asides(evidence)
         in_row = np.array([zone is Zone.ROW for zone, _ in placed], bool)
         found |= self._of_table(evidence, same[in_row][:, self._closeness > FAR].any())
         found |= self._of_conjuncts(evidence, [word for zone, word in placed if zone is Zone.ROW], alike[in_row])
+        found |= self._of_compounds(evidence, same[naming].max(axis=0, initial=False), unmet)
         if same[naming][:, self._closeness == 0].any():
             found |= Veto.LISTED
         is_named = alike[naming][:, self._closeness > FAR].any()
@@ -148,6 +152,32 @@ class Vetoes:
         totals = (set(terms_of(rows[-1])) for rows in self._rows_beside(evidence) if _is_total(rows))
         return Veto.SIBLING if any(shared <= other != terms for other in totals) else Veto(0)
 
+    def _of_compounds(self, evidence: Evidence, named: np.ndarray, unmet: set[str]) -> Veto:
+        """ "Vet fees" are not "Lab fees", nor "new members" the "New clients" of a table that has members too."""
+        label = terms_of(text := " ".join(evidence.reading.rows[-1:]))
+        if len(label) != 2 or find_measures(text):
+            return Veto(0)
+        for (modifier, places), (head, _) in pairwise(self._clause):
+            if not (modifier.kind in _NOUNS and head.kind in _NOUNS and head.start - modifier.end == 1):
+                continue
+            is_telling = not (named[places].any() or (WHOLES | _NEUTRAL_MODIFIERS).intersection(modifier.terms))
+            if head.terms == (label[1],) and is_telling and label[0] in unmet - WHOLES:
+                return Veto.MODIFIER
+            has_another_head = modifier.terms == (label[0],) and all(word.term != label[1] for word in self._words)
+            others = (_row_terms(rows[-1:]) for rows in self._rows_beside(evidence)) if has_another_head else ()
+            if any(terms.intersection(head.terms) for terms in others):
+                return Veto.SIBLING
+        return Veto(0)
+
+    def _of_asides(self, evidence: Evidence) -> Veto:
+        """ "Overheads including staff costs" are not the staff costs. Excluding them, they are not all overheads."""
+        marker, terms = self._aside
+        if not terms or _ASIDE_IN_A_LABEL.search(" ".join([_text_of(evidence), *evidence.reading.captions]).lower()):
+            return Veto(0)
+        lines = [evidence.reading.rows, *(self._rows_beside(evidence) if marker.startswith("ex") else ())]
+        named = (frozenset(terms_of(" ".join(rows[-1:]))) - WHOLES for rows in lines)
+        return Veto.EXCLUSION if any(one and one <= terms for one in named) else Veto(0)
+
     def _rows_beside(self, evidence: Evidence) -> list[tuple[str, ...]]:
         return [other.reading.rows for other in self._rivals if other.series[:2] == evidence.series[:2]]
 
@@ -175,6 +205,18 @@ class Vetoes:
         return Veto.HALF if is_first.any() and met[~is_first].any() and not met[is_first].any() else Veto(0)
 
 
+def _aside(statement: Statement) -> tuple[str, frozenset[str]]:
+    """The word and the terms of "including rent", where that ends before the figure."""
+    start = statement.previous.end if statement.previous else 0
+    before = [token for token in statement.tokens if start <= token.start < statement.figure.start]
+    for place, token in enumerate(before):
+        if token.word in ("including", "incl", "excluding", "excl", "except"):
+            phrase = list(takewhile(lambda one: one.word != "," and one.kind not in _VERBS, before[place + 1 :]))
+            if place + len(phrase) + 1 < len(before):
+                return token.word, frozenset(terms_of(" ".join(one.word for one in phrase)))
+    return "", frozenset()
+
+
 def _is_total(rows: tuple[str, ...]) -> bool:
     return any(not _TOTALS.isdisjoint(label.lower().split()) for label in rows[-1:])
 
@@ -191,7 +233,8 @@ def _per_period(text: str, figure: Figure) -> str:
 
 def _rate(claim: Claim, evidence: Evidence) -> Veto:
     statement, reading = claim.statement, evidence.reading
-    if not (mine := _per_period(claim.sentence, statement.figure)):
+    is_monthly = not reading.span and statement.own_words & _AVERAGES and "monthly" in claim.sentence.lower()
+    if not (mine := _per_period(claim.sentence, statement.figure) or "month" * bool(is_monthly)):
         is_a_total = reading.span and _IN_ALL.match(claim.sentence, statement.figure.end)
         return Veto.RATE if is_a_total and _per_period(evidence.hit.passage.text, evidence.figure) else Veto(0)
     if reading.span:

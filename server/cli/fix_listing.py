@@ -10,6 +10,7 @@ from rich.text import Text
 from truenib.server.assistant.checking.files import PlacedFinding
 from truenib.server.assistant.checking.fixing import FixedCopy
 from truenib.server.assistant.checking.status import Status, counted, status_of, summary
+from truenib.server.assistant.checking.updates import update_of
 from truenib.server.cli.check_listing import evidence_lines, print_rows, where
 from truenib.server.cli.terminal import plain
 
@@ -30,6 +31,9 @@ def print_fixes(file: Path, out: Path, copy: FixedCopy, show_all: bool) -> None:
     refused = f"; {len(copy.refused)} could not be made" if copy.refused else ""
     console.print(Text(plain(f"Wrote {out} with {made}{refused}. It has:")))
     console.print(*summary(placed.finding for placed in copy.remaining), sep="\n")
+    further = len(update_of(placed.finding for placed in copy.remaining).changes) - len(copy.refused)
+    if further > 0:
+        console.print(f"These changes prove {further} more. To make those too, run --fix on the copy.")
 
 
 def _print_change(console: Console, file: Path, placed: PlacedFinding, outcome: str, reason: str = "") -> None:

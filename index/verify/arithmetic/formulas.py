@@ -27,7 +27,7 @@ _OF_SOMETHING_ELSE = Doubt.MY_NAME | Doubt.MY_QUALIFIER | Doubt.THEIR_NAME | Dou
 
 def formulas(inquiry: Inquiry) -> Iterator[Hypothesis]:
     claim = inquiry.claim
-    named = None if claim.statement.role is Role.CHANGE else _name_in(claim)
+    named = None if claim.statement.role is Role.CHANGE else _name_in(claim) or _margin_on_the_last(claim)
     formula = named and (_FORMULAS.get(named.word) or _FORMULAS[named.word[:-1]])
     if (
         not named
@@ -63,6 +63,18 @@ def _name_in(claim: Claim) -> Token | None:
         is_in_place = found.end() <= statement.figure.start or found.start() <= statement.figure.end + 4
         if is_in_place and terms and all(statement.closeness[term] > 0.6 for term in terms):
             return Token(Kind.MEASURE, *found.span(), found[0].lower(), tuple(terms))
+    return None
+
+
+def _margin_on_the_last(claim: Claim) -> Token | None:
+    """In "EBITDA was £324k, a margin of 19%", the margin is the EBITDA margin."""
+    statement = claim.statement
+    before = [one.statement.measure for one in claim.neighbours if one.statement.figure == statement.previous]
+    own = statement.tokens[statement.own.start : statement.own.stop]
+    bare = next((token for token in own if token.word == "margin"), None)
+    for name, formula in _FORMULAS.items() if bare and before else ():
+        if bare and name.endswith("margin") and measure_named(formula["operands"][0]) is before[0]:
+            return Token(Kind.MEASURE, bare.start, bare.end, name, bare.terms)
     return None
 
 

@@ -24,7 +24,7 @@ _SPELLED = {"f": "women", "m": "men"}
 _FEW, _ALIKE = 12, 0.55
 _OUTCOMES = cue_words("voided") | {"won"}
 _YES = ("yes", "y", "true")
-_UNTELLING = frozenset(terms_of(" ".join(cue_words("counting"))))
+_UNTELLING = cue_words("counting") - {"new"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +69,9 @@ def _candidates(records: Records, text: str) -> Iterator[Mention]:
         for words, value in entries:
             name = value[0].values[value[1]]
             is_a_code = name.isupper() and len(name) < 4 and text[start:end] != name
-            is_plain = len(words) == 1 and (
-                term in records.nouns or (term in _UNTELLING - {"new"} and text[start].islower())
-            )
+            is_before_a_row = not records.nouns.isdisjoint(terms[place + 1 : place + 2])  # "paid invoices"
+            is_untelling = text[start:end] in _UNTELLING and not (is_before_a_row and text[start:end] == name.lower())
+            is_plain = len(words) == 1 and (term in records.nouns or is_untelling)
             if tuple(terms[place : place + len(words)]) == words and not (is_a_code or is_plain or term in _YES):
                 stop = spans[place + len(words) - 1][2]
                 if words[1:] or _is_a_form_of(text[start:stop], name):

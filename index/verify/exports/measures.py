@@ -6,17 +6,18 @@ import re
 from dataclasses import dataclass
 
 from truenib.index.facts.export import Column, Labels, Numbers
-from truenib.index.language.currencies import CURRENCIES
-from truenib.index.language.figure import PERCENT, POINTS, is_currency
+from truenib.index.language.figure import PERCENT, POINTS
 from truenib.index.language.tokens import Token, word_class
 from truenib.index.language.words import terms_of
-from truenib.index.verify.arithmetic.question import Ask, questions_in
+from truenib.index.verify.arithmetic.question import Ask, cue_words, questions_in
+from truenib.index.verify.doubts import WHOLES
 from truenib.index.verify.evidence import Operation
-from truenib.index.verify.exports.records import Records, column_name
-from truenib.index.verify.exports.words import MONEY, RowWords, meets
+from truenib.index.verify.exports.records import MONEY, Records, column_name
+from truenib.index.verify.exports.words import RowWords, meets
 from truenib.index.verify.grids.additivity import names_a_rate
 
 _AVERAGES = word_class("averages")
+_OTHER_AMOUNTS, _QUANTITIES = frozenset(terms_of(" ".join(cue_words("other_amounts")))), {"qti", "quantiti", "unit"}
 _TAX = re.compile(r"\b(?:vat|gst|(?:sales )?tax)\b(?: amount| amt)?\W*(?:[a-z]{3})?\W*")
 _WITH_TAX = re.compile(r"\b(?:inc(?:l|luding|lusive of)?\.?|with) (?:vat|gst|tax)|\bgross\b")
 
@@ -34,7 +35,9 @@ def measures_of(words: RowWords, records: Records) -> list[Measure]:
     key = records.key_column if records.key_column and len(records.key_column.values) < records.size else None
     per = next((one.against for one in questions_in(claim) if one.ask is Ask.RATE), ())
     numbers = [one for one in records.numbers if one.unit not in (PERCENT, POINTS)]
-    money = [one for one in numbers if is_currency(one.unit) or (not one.unit and _is_money(one, records))]
+    money = records.money
+    if figure.is_money and _names_another_amount(words, records, money):
+        return []
     if figure.is_money:
         columns = _with_tax_as_said(_best_named(money, words.terms - records.nouns) or money, money, words)
     elif figure.unit == PERCENT:
@@ -42,11 +45,13 @@ def measures_of(words: RowWords, records: Records) -> list[Measure]:
     elif any(map(words.is_a_row, words.counted)) and not _best_named(numbers, _terms(words.counted), literally=True):
         columns = []
     else:
-        columns = _best_named([one for one in numbers if one not in money], _terms(words.counted) or words.terms)
-        is_of_an_item = not words.counted and any(0 < one.start - figure.end < 3 for one in words.mentions)
+        others, said = [one for one in numbers if one not in money], words.counted or words.nouns
+        columns = _best_named(others, _terms([one for one in said if not words.is_a_row(one)]))
         columns = columns or _best_named(
-            numbers, {"qti", "quantiti", "unit"} if is_of_an_item else set(), literally=True
+            others, {*terms_of(" ".join(one.word for one in said))} - records.nouns, literally=True
         )
+        is_of_an_item = not words.counted and any(0 < one.start - figure.end < 3 for one in words.mentions)
+        columns = columns or _best_named(numbers, _QUANTITIES if is_of_an_item else set(), literally=True)
     if (
         per[1:]
         and not words.is_a_row(per[1])
@@ -100,6 +105,17 @@ def _of_any_kind(
     return [*sums, count] if previous and previous.is_money else [count, *sums]
 
 
+def _names_another_amount(words: RowWords, records: Records, money: list[Numbers]) -> bool:
+    """The profit on orders, or their discounts, are not their value."""
+    held = records.nouns | {term for one in money for term in terms_of(column_name(one))}
+    others = {term for one in records.numbers if one not in money for term in terms_of(column_name(one))}
+    before = (one.word for one in words.nouns if one.start < words.claim.statement.figure.start)
+    said = set(terms_of(" ".join(before)))
+    return not meets(said & _OTHER_AMOUNTS, held) and bool(
+        said & (_OTHER_AMOUNTS | others - MONEY - WHOLES - _QUANTITIES) - held
+    )
+
+
 def _with_tax_as_said(columns: list[Numbers], money: list[Numbers], words: RowWords) -> list[Numbers]:
     """Amounts are net of sales tax, unless the sentence says otherwise."""
     after = words.claim.sentence[words.claim.statement.figure.end :].lower()
@@ -118,13 +134,6 @@ def _terms(tokens: list[Token]) -> set[str]:
 def _is_called(column: Column, terms: set[str]) -> bool:
     own = terms_of(column_name(column))
     return bool(own) and (own[0] in terms or own[-1] in terms)
-
-
-def _is_money(column: Numbers, records: Records) -> bool:
-    has_currencies = any(one.values and one.values[0].upper() in CURRENCIES for one in records.labels)
-    return (
-        bool({*terms_of(column_name(column))} & (MONEY | {"price", "salari", "total", "amt", "vat"})) or has_currencies
-    )
 
 
 def _best_named(columns: list[Numbers], terms: set[str], literally: bool = False) -> list[Numbers]:

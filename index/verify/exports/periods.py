@@ -8,9 +8,8 @@ from typing import NamedTuple
 from truenib.index.facts.key import Key
 from truenib.index.language.attribution import Origin
 from truenib.index.language.intervals import Interval, aligned
-from truenib.index.language.words import terms_of
-from truenib.index.verify.exports.records import Records, Timeline, column_name
-from truenib.index.verify.exports.words import meets
+from truenib.index.verify.exports.records import Records, Timeline
+from truenib.index.verify.exports.words import RowWords
 from truenib.index.verify.timing import Periods
 
 
@@ -20,17 +19,11 @@ class Span(NamedTuple):
     is_likeliest: bool
 
 
-def spans_of(records: Records, periods: Periods, terms: set[str]) -> Iterator[Span]:
-    """`terms` are the claim's, which may name a column of dates: "joined"."""
+def spans_of(records: Records, periods: Periods, words: RowWords) -> Iterator[Span]:
     asked = periods.intervals(
         Key((Interval(0, 0),), calendar=records.calendar, kind="" if records.is_snapshot else "flow")
     )[:3]
-    named = [
-        one
-        for one in records.timelines
-        if meets(terms - records.nouns, set(terms_of(column_name(one.column))) - {"date"})
-    ]
-    timelines = named or ([] if records.is_snapshot else records.timelines)
+    timelines = words.timelines or ([] if records.is_snapshot else records.timelines)
     is_own = bool(asked) and asked[0][0] <= Origin.IMPLIED
     if not timelines:
         issued = records.issued
@@ -38,7 +31,8 @@ def spans_of(records: Records, periods: Periods, terms: set[str]) -> Iterator[Sp
         if is_then and (issued or not is_own or asked[0][1].point):
             yield Span(None, None, bool(issued or not asked or records.is_snapshot))
         return
-    timeline, is_first = timelines[0], len(timelines) == 1 or not records.is_snapshot
+    names_a_later_step = any(words.claim.sentence[: one.end].endswith("ed") for one in words.mentions)  # "shipped"
+    timeline, is_first = timelines[0], len(timelines) == 1 or not (records.is_snapshot or names_a_later_step)
     for origin, interval in asked:
         interval = aligned(interval, timeline.span) if timeline.span.months <= 12 else interval
         is_listed = records.is_snapshot and interval.first <= timeline.span.last and not interval.day

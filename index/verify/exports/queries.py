@@ -11,26 +11,29 @@ from truenib.index.language.currencies import CURRENCIES
 from truenib.index.language.figure import PERCENT, POINTS, TIMES, Figure, is_currency
 from truenib.index.language.role import Role
 from truenib.index.language.scenario import Scenario
-from truenib.index.language.tokens import word_class
+from truenib.index.language.tokens import Kind, tokenize, word_class
 from truenib.index.language.words import terms_of
 from truenib.index.verify.arithmetic.expression import calculate
-from truenib.index.verify.arithmetic.question import Ask, questions_in
+from truenib.index.verify.arithmetic.question import Ask, cue_words, questions_in
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.doubts import COSTS, INCOME
 from truenib.index.verify.evidence import Evidence, Operation
 from truenib.index.verify.exports.filters import Mention, filters_of, mentions_of
 from truenib.index.verify.exports.measures import measures_of
 from truenib.index.verify.exports.periods import spans_of
-from truenib.index.verify.exports.records import Records, column_name
+from truenib.index.verify.exports.records import MONEY, Records, column_name
 from truenib.index.verify.exports.selection import Filter, Selection, Threshold
-from truenib.index.verify.exports.words import COUNTING, MONEY, VOIDED, RowWords, meets
+from truenib.index.verify.exports.words import COUNTING, VOIDED, RowWords, meets
 from truenib.index.verify.hypothesis import Hypothesis
+from truenib.index.verify.setting import GENERAL_HEADINGS
 from truenib.index.verify.similarity import WordVector
 from truenib.index.verify.timing import Periods
 
 SURE, POSSIBLE, _CONCEIVABLE = 0.99, 0.48, 0.2
 _OVERALL = (word_class("totals") | {"company-wide", "company", "across"}) - {"total", "together"}
 _ANY_MONEY = frozenset(terms_of("value worth amount dollars pounds euros pay"))
+_OUTGOINGS = COSTS | frozenset(terms_of("claim salary pay payroll purchase payment supplier fee rent"))
+_TOPICS = GENERAL_HEADINGS | frozenset(terms_of(" ".join(cue_words("topics"))))
 _STATUS = re.compile(r"status|stage|outcome|result")
 _SHORT = 40  # rows
 _MOST_READINGS = 16
@@ -54,8 +57,11 @@ def aggregates(claim: Claim, records: Records, periods: Periods, vector_of: Word
         before = [one for one in claim.neighbours if one.statement.figure.start < statement.figure.start]
         if RowWords(before[-1], records, vector_of).narrowing:
             return
-    filters, spans = _filters(words, records), list(spans_of(records, periods, words.terms))
+    if _is_about_others(words, records):
+        return
+    filters, spans = _filters(words, records), list(spans_of(records, periods, words))
     is_sure = len(measures) == len(filters) == 1 and filters[0][1] and _is_plain(words, records)
+    is_sure = is_sure and not _is_under_an_unknown_heading(words, records)
     is_tied = len({one.operation for one in measures}) == 1  # columns that the words name equally well
     features = {"is exact": 1.0, "is named only": not _names_its_rows_or_a_column(words, records)}
     for measure, (chosen, is_preferred), span in islice(product(measures, filters, spans), _MOST_READINGS):
@@ -96,13 +102,28 @@ def _may_be_about(words: RowWords, records: Records) -> bool:
     return not (is_anothers or is_untied) and (not claim.statement.negated or bool(negated))
 
 
+def _is_about_others(words: RowWords, records: Records) -> bool:
+    """ "They raised 220 tickets", where nothing before says which rows are theirs."""
+    previous = " ".join(words.claim.setting.previous[:1])
+    has_them_act = words.tokens[0].word in ("they", "it", "he", "she") and not words.claim.statement.previous
+    are_the_rows = not any(map(words.is_a_row, words.nouns)) and meets({*terms_of(previous)}, records.nouns)
+    return has_them_act and not (are_the_rows or words.earlier or mentions_of(records, previous))
+
+
+def _is_under_an_unknown_heading(words: RowWords, records: Records) -> bool:
+    """Under "Canada", "we" may be a part of the firm that no column marks."""
+    heading = " ".join(heading for _, heading in words.claim.setting.headings[-1:])
+    if heading == words.claim.setting.title or words.words & _OVERALL or mentions_of(records, heading):
+        return False
+    known = _TOPICS | words.vocabulary | words.terms
+    return any(not meets({*token.terms}, known) for token in tokenize(heading, ()) if token.kind is Kind.CONTENT)
+
+
 def _is_plain(words: RowWords, records: Records) -> bool:
     """Every word is the export's own. Orders are not yet revenue, and what was sold is not what it cost."""
     names = records.nouns | {term for one in records.numbers for term in terms_of(column_name(one))}
     is_income = words.terms & INCOME and not (INCOME | {"invoic", "donat"}) & names
-    is_a_cost = (words.terms & COSTS or words.words & {"spent", "paid"}) and not meets(
-        COSTS | {"claim", "salari"}, names
-    )
+    is_a_cost = (words.terms & COSTS or words.words & {"spent", "paid"}) and not names & _OUTGOINGS
     is_other_money = (
         words.claim.statement.figure.is_money and words.terms & (MONEY - INCOME - COSTS) - names - _ANY_MONEY
     )
@@ -140,7 +161,7 @@ def _filters(words: RowWords, records: Records) -> list[tuple[Filters, bool]]:
             for code, value in enumerate(column.values)
             if figure.is_money and figure.is_in(CURRENCIES.get(value.upper(), "-"))
         )
-        if is_free and voided:
+        if is_free and voided and not (records.is_snapshot and words.timelines):  # those hired include leavers
             counted = [(*own, Filter(column, voided, is_negated=True)) for own in variants]
             is_rare = Filter(column, voided).mask().mean() < 0.2 and not words.unknown
             wider, variants = (

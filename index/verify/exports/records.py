@@ -12,12 +12,17 @@ from numpy.typing import NDArray
 from truenib.index.facts.dating import file_stem, named_period
 from truenib.index.facts.export import Column, Days, Export, Labels, Numbers
 from truenib.index.facts.kinds import kind_of
+from truenib.index.language.currencies import CURRENCIES
+from truenib.index.language.figure import is_currency
 from truenib.index.language.intervals import Calendar, Interval, locate
 from truenib.index.language.periods import is_period, period_of
 from truenib.index.language.words import COMPOUND, WORD, terms_of
 from truenib.index.store.records import StoredDocument
 from truenib.index.verify.arithmetic.question import cue_words
+from truenib.index.verify.doubts import COSTS, INCOME
 
+MONEY = INCOME | COSTS | frozenset(terms_of("value worth amount dollars pounds euros money fees billings payroll pay"))
+_MONEY_NAMES = MONEY | frozenset(terms_of("price salary total amt vat"))
 _OF_FILES, _IDENTIFYING = (frozenset(terms_of(" ".join(cue_words(name)))) for name in ("of_files", "identifying"))
 _MOST_VALUES = 50_000  # in a column whose values are looked for by their words
 _ABBREVIATIONS = {
@@ -109,6 +114,14 @@ class Records:
         )
         found = [word for word in plain if not (_OF_FILES | _IDENTIFYING).issuperset(terms_of(word))]
         return list(dict.fromkeys(_ABBREVIATIONS.get(word, word) for word in found))
+
+    @cached_property
+    def money(self) -> list[Numbers]:
+        """Where no name or sign tells, a column of currencies shows that there is some."""
+        bare = [one for one in self.numbers if not one.unit]
+        named = [one for one in bare if _MONEY_NAMES.intersection(terms_of(column_name(one)))]
+        has_currencies = any(one.values and one.values[0].upper() in CURRENCIES for one in self.labels)
+        return [one for one in self.numbers if is_currency(one.unit) or one in named] or bare * has_currencies
 
     @cached_property
     def is_snapshot(self) -> bool:

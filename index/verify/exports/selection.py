@@ -88,12 +88,15 @@ class Selection:
     def describe(self, operation: Operation) -> str:
         conditions = " and ".join(map(str, self.filters))
         when = f" in {name_of(self.interval, self.records.calendar)}" if self.interval else ""
+        if when and self.timeline and len(self.records.timelines) > 1:
+            when = f" with “{column_name(self.timeline.column)}”{when}"
         rows = f"rows{when}{f' where {conditions}' if conditions else ''}"
         each = f"distinct {column_name(self.distinct)} in " if self.distinct else ""
         if self.column is None:
             return f"Count of {each}{rows}"
         per = f" per {column_name(self.distinct)}" if self.distinct and operation is Operation.AVERAGE else ""
-        return f"{operation.name.capitalize()} of {column_name(self.column)}{per} over {self.mask().sum():,} {rows}"
+        count = np.count_nonzero(self.mask() & ~np.isnan(self.column.numbers))
+        return f"{operation.name.capitalize()} of {column_name(self.column)}{per} over {count:,} {rows}"
 
     def _count(self, mask: NDArray[np.bool_]) -> int:
         if self.distinct is None:
@@ -102,7 +105,7 @@ class Selection:
 
     def _unit(self, mask: NDArray[np.bool_], column: Numbers) -> str | None:
         """None where a column of currencies shows that the rows mix them."""
-        for other in self.records.labels:
+        for other in self.records.labels if column in self.records.money else ():
             if 0 < len(other.values) < 40 and all(value.upper() in CURRENCIES for value in other.values):
                 codes = np.unique(other.codes[mask])
                 return CURRENCIES[other.values[codes[0]].upper()] if len(codes) == 1 and codes[0] >= 0 else None

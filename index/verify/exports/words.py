@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 
 from truenib.index.language.synonyms import synonyms_of
 from truenib.index.language.tokens import HEDGES, Kind, Token, word_class
 from truenib.index.language.words import terms_of
 from truenib.index.verify.arithmetic.question import LOSING, cue_words
 from truenib.index.verify.claim import Claim
-from truenib.index.verify.doubts import COSTS, INCOME, WHOLES, own_names, terms_in
+from truenib.index.verify.doubts import WHOLES, own_names, terms_in
 from truenib.index.verify.exports.filters import Mention, mentions_of, resembling
-from truenib.index.verify.exports.records import Records, column_name
+from truenib.index.verify.exports.records import MONEY, Records, Timeline, column_name
 from truenib.index.verify.similarity import WordVector
 
-MONEY = INCOME | COSTS | frozenset(terms_of("value worth amount dollars pounds euros money fees billings payroll pay"))
 COUNTING, PRONOUNS, VOIDED = map(cue_words, ("counting", "pronouns", "voided"))
-_HARMLESS = COUNTING | word_class("averages") | cue_words("excepting") | cue_words("agents")
+_AGENTS = cue_words("agents")
+_HARMLESS = COUNTING | word_class("averages") | cue_words("excepting") | _AGENTS
 _SUPERLATIVES = cue_words("largest") | cue_words("smallest") | {"median", "dearest", "cheapest", "single"}
 _EVENTS = terms_in("events") | frozenset(terms_of(" ".join(VOIDED | LOSING | {"renewed", "owed", "owe"})))
 _PREPOSITIONS = frozenset({"for", "from", "in", "on", "to", "of", "at", "by", "outside", "without", "via", "through"})
@@ -61,7 +61,8 @@ class RowWords:
         """The nouns straight after the figure: "640 web orders", "58 of our employees"."""
         found: list[Token] = []
         for token in (one for one in self.tokens if one.start > self.claim.statement.figure.start):
-            is_a_verb = token.word.endswith("ed") and (found or token.word not in COUNTING)
+            is_a_verb = token.word.endswith("ed") and not self._qualifies_a_row(token)
+            is_a_verb = is_a_verb and (bool(found) or token.word not in COUNTING)
             if token.terms and not is_a_verb:
                 found.append(token)
                 if token.word.endswith("s") or self.is_a_row(token):
@@ -71,11 +72,17 @@ class RowWords:
         return [token for token in found if token in self.nouns and token.word not in COUNTING]
 
     @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        """The terms that the export, or the draft's title, accounts for."""
+        records = self._records
+        columns = {term for one in records.export.columns for term in terms_of(column_name(one))}
+        return records.nouns | columns | own_names(self.claim) | WHOLES | MONEY | set(terms_of(records.name))
+
+    @cached_property
     def unknown(self) -> list[Token]:
         """The words that nothing in the export accounts for."""
         records = self._records
-        columns = {term for one in records.export.columns for term in terms_of(column_name(one))}
-        known = records.nouns | columns | own_names(self.claim) | WHOLES | MONEY | set(terms_of(records.name))
+        known = self.vocabulary
         measured = {
             term
             for one in (*records.numbers, *(t.column for t in records.timelines))
@@ -84,8 +91,9 @@ class RowWords:
         return [
             token
             for token in self.nouns
-            if token.word not in _HARMLESS and not known.issuperset(token.terms) and not self.is_a_row(token)
-            if not meets(set(token.terms), measured) and not self._describes_a_value(token)
+            if not self.is_a_row(token) and not self._describes_a_value(token)
+            if self._is_a_kind(token)
+            or not (token.word in _HARMLESS or known.issuperset(token.terms) or meets(set(token.terms), measured))
         ]
 
     @cached_property
@@ -102,6 +110,13 @@ class RowWords:
         spans = [(run[0].start, run[-1].end) for run in runs]
         found = [resembling(self._records, self.claim.sentence, *span, self._vector_of) for span in spans]
         return found if all(found) and len(found) < 3 else None
+
+    @cached_property
+    def timelines(self) -> list[Timeline]:
+        """The columns of dates that it names: "joined", "closed"."""
+        said = set(terms_of(" ".join(self.words))) - self._records.nouns
+        names = {one: set(terms_of(column_name(one.column))) - {"date"} for one in self._records.timelines}
+        return [one for one in names if said & names[one]] or [one for one in names if meets(said, names[one])]
 
     def is_a_row(self, token: Token) -> bool:
         return meets(set(token.terms), self._records.nouns)
@@ -149,6 +164,18 @@ class RowWords:
             has_a_subject |= (
                 bool(token.terms) or token.kind is Kind.PERIOD or token.word in PRONOUNS | {"we", "you", "there"}
             )
+
+    def _qualifies_a_row(self, token: Token) -> bool:
+        """Only words without a pause stand between it and the rows' name: "completed web orders"."""
+        following = takewhile(lambda one: bool(one.terms), (one for one in self.tokens if one.start > token.start))
+        return any(map(self.is_a_row, islice(following, 3)))
+
+    def _is_a_kind(self, token: Token) -> bool:
+        """ "Discounted orders" and "new customers" are only some, even where a column has such a word in its name."""
+        after = next((one for one in self.tokens if one.start > token.start), token)
+        is_new = token.word == "new" and after.word in _AGENTS and not self.is_a_row(after)
+        is_counted = token in self.counted[:-1] and self.is_a_row(self.counted[-1])
+        return is_new or (is_counted and token.word.endswith(("ed", "ing")) and token.word not in _HARMLESS)
 
     def _is_mentioned(self, token: Token) -> bool:
         return any(one.start <= token.start < one.end for one in self.mentions)
