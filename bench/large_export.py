@@ -1,4 +1,4 @@
-"""Adds a generated export of orders, and then loads it and finds one of its rows.
+"""Adds a generated export of orders, and then loads it, finds one of its rows and checks figures against it.
 
 python bench/large_export.py [--rows 500000] [--format csv]
 """
@@ -15,6 +15,14 @@ from datetime import date, timedelta
 from pathlib import Path
 
 HEADER = ["order_id", "order_date", "customer", "region", "channel", "product", "quantity", "net_value_gbp"]
+BLANKS = [
+    "We took xx orders in the quarter.",
+    "Web orders from the North were worth £xxm in August.",
+    "The average order from the Midlands in July was £xx.",
+    "Phone orders made up xx% of orders in September.",
+    "The value of export orders in Q3 was xx% higher than in Q2.",
+    "We took orders from xx customers in March.",
+]
 
 
 def orders(count):
@@ -49,6 +57,18 @@ def write(path, count):
     workbook.save(path)
 
 
+def time_figures(library):
+    from truenib.server.assistant.checking import Checker
+
+    checker = Checker(library)
+    for sentence in BLANKS:  # the first also loads the models and the columns
+        started = time.perf_counter()
+        (blank,) = checker.check(f"# Sales report, Q3 2026\n\n{sentence}")
+        print(
+            f"Filling      {1000 * (time.perf_counter() - started):.0f} ms  {sentence.replace(blank.text, blank.fix or '?')}"
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--rows", type=int, default=500_000)
@@ -81,6 +101,7 @@ def main():
             started = time.perf_counter()
             first = library.search(query)[0]
             print(f"Searching    {1000 * (time.perf_counter() - started):.0f} ms  {first.text}")
+        time_figures(library)
         library.store.close()
 
 

@@ -26,6 +26,8 @@ def finding(library, sentence, figure, title=TITLE):
         ("Online revenue for the quarter was {} below budget.", "£65k", "£19k"),
         ("Wholesale revenue for the quarter was £2,073k, or {} of total revenue.", "65%", "27%"),
         ("Gross margin for the quarter was {}.", "40.4%", "39.5%"),
+        ("Gross margin was {} (Q2: 39.5%).", "40.4%", "39.5%"),
+        ("Gross profit for the quarter was £1,291k, a margin of {}.", "40.4%", "39.5%"),
         ("Working capital at the end of September was {}.", "£485k", "£431k"),
         ("The current ratio at the end of September was {}.", "1.86", "1.68"),
         ("Trade debtors rose by {} in the quarter.", "£43k", "£88k"),
@@ -91,6 +93,8 @@ def test_the_rounding_of_the_inputs_is_carried_through(bakery):
         ("Online revenue for the quarter was £260k, £65k ahead of budget.", "ahead of", "behind"),
         ("Online revenue for the quarter was £260k, ahead of budget.", "ahead of", "behind"),
         ("Online revenue for the quarter rose 13% on the previous quarter.", "rose", "fell"),
+        ("Wholesale revenue in September was £25k adverse to budget.", "adverse", "favourable"),
+        ("Waste was 4.4% in September, above the target of 5.0%.", "above", "below"),
         ("Shops remain our largest channel, with revenue of £864k in the quarter.", "largest", None),
         ("August was our best month, with revenue of £1,027k.", "best", None),
     ],
@@ -113,3 +117,48 @@ def test_words_that_are_false_are_flagged(bakery, sentence, word, fix):
 )
 def test_words_that_are_true_are_not(bakery, sentence):
     assert "contradicted" not in {one.verdict for one in Checker(bakery).check(TITLE + sentence)}
+
+
+@pytest.fixture(scope="module")
+def practice(tmp_path_factory):
+    files = {
+        "Accounts Sep 2026.md": """
+| £000 | Q3 2026 | YTD actual | YTD budget |
+|-|-|-|-|
+| Revenue | 1735 | 5058 | 4981 |
+| Lab fees | 75 | 214 | 207 |
+| Staff costs | 798 | 2432 | 2421 |
+| Total overheads | 1041 | 3141 | 3128 |
+""",
+        "Indicators.md": """
+| | Q2 2026 | Q3 2026 |
+|-|-|-|
+| Trade debtors (£000) | 88 | 93 |
+| Plan members | 4215 | 4612 |
+| New clients | 618 | 671 |
+""",
+    }
+    library = Library(tmp_path_factory.mktemp("practice"))
+    for name, text in files.items():
+        assert library.add_upload(name, text.encode()).added
+    assert finding(library, "Staff costs were {}.", "£798k").verdict == "supported"
+    return library
+
+
+@pytest.mark.parametrize(
+    ("sentence", "of_something_else", "own"),
+    [
+        ("Overheads excluding staff costs were {}.", "£798k", "£243k"),
+        ("Overheads excluding staff costs were {}.", "£1,041k", "£243k"),
+        ("The full-year revenue budget is {}.", "£4,981k", "£6,700k"),
+        ("Trade creditors stood at {}.", "£93k", "£140k"),
+        ("Vet fees were {}.", "£75k", "£410k"),
+        ("We gained {} new members.", "671", "450"),
+    ],
+)
+def test_a_line_that_only_shares_words_with_the_claim_proves_nothing(practice, sentence, of_something_else, own):
+    assert {finding(practice, sentence, figure).verdict for figure in (of_something_else, own)} == {"unsupported"}
+
+
+def test_a_line_that_is_included_is_not_the_whole(practice):
+    assert finding(practice, "Overheads including staff costs were {}.", "£1,041k").verdict != "contradicted"

@@ -1,5 +1,6 @@
 """Counts, sums and averages over the rows of an export."""
 
+from datetime import date, timedelta
 from statistics import mean
 
 import pytest
@@ -68,3 +69,58 @@ def test_an_export_that_stops_in_mid_month_gives_no_total_for_it(tmp_path, order
     assert finding(library, "We took {} orders in August.", len(values(rows, month=8))).verdict == "supported"
     assert finding(library, "We took {} orders in September.", len(values(rows, month=9))).verdict == "unsupported"
     assert finding(library, "We took {} orders in the quarter.", len(rows)).verdict == "unsupported"
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    """Every third order is cancelled, every fourth ticket is on billing, and tickets close ten days on."""
+    days = [date(2026, 7, 1) + timedelta(nth % 92) for nth in range(276)]
+    files = {
+        "orders.csv": ["Order No,Order Date,Units,Discount %,Order Total ($),Status"]
+        + [f"SO-{900 + n},{day},7,5%,120,{'Completed' if n % 3 else 'Cancelled'}" for n, day in enumerate(days)],
+        "tickets.csv": ["Ticket ID,Created,Closed,Status,Topic"]
+        + [
+            f"T-{500 + n},{day},{day + timedelta(10 if day.month == 7 else 0)},Closed,{'Delivery' if n % 4 else 'Billing'}"
+            for n, day in enumerate(days)
+        ],
+        "staff.csv": ["Employee ID,Department,FTE,Annual Salary,Currency"]
+        + [f"E{100 + n},{'Sales' if n % 2 else 'Finance'},0.5,40000,{'GBP' if n % 3 else 'USD'}" for n in range(60)],
+    }
+    library = Library(tmp_path_factory.mktemp("desk"))
+    for name, lines in files.items():
+        assert library.add_upload(name, "\n".join(lines).encode()).added
+    return library
+
+
+@pytest.mark.parametrize(
+    ("sentence", "right", "of_something_else"),
+    [
+        ("We had {} completed orders in the quarter.", "184", "1,288"),
+        ("There were {} billing tickets in the quarter.", "69", "276"),
+        ("We closed {} tickets in August.", "123", "93"),
+        ("Staff in Finance total {} FTE.", "15", "30"),
+        ("We have {} sales staff.", "30", "15"),
+    ],
+)
+def test_each_word_finds_its_own_column(desk, sentence, right, of_something_else):
+    assert finding(desk, sentence, right).verdict == "supported"
+    assert finding(desk, sentence, of_something_else).verdict != "supported"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "of_something_else", "own"),
+    [
+        ("Profit on completed orders in the quarter was {}.", "$22,080", "$4,100"),
+        ("Discounts on completed orders in the quarter came to {}.", "$22,080", "$1,104"),
+        ("We had {} discounted completed orders in the quarter.", "184", "61"),
+        ("New customers placed {} completed orders in the quarter.", "184", "61"),
+        ("Schools are our newest market. They raised {} tickets in July.", "93", "20"),
+    ],
+)
+def test_another_amount_kind_or_subject_is_left_open(desk, sentence, of_something_else, own):
+    assert {finding(desk, sentence, figure).verdict for figure in (of_something_else, own)} == {"unsupported"}
+
+
+def test_a_heading_that_no_column_explains_withholds_a_fix(desk):
+    assert finding(desk, "## Support\n\nWe received {} tickets in July.", "20").fix == "93"
+    assert finding(desk, "## Canada\n\nWe received {} tickets in July.", "20").verdict == "unsupported"
