@@ -64,9 +64,8 @@ def time_figures(library):
     for sentence in BLANKS:  # the first also loads the models and the columns
         started = time.perf_counter()
         (blank,) = checker.check(f"# Sales report, Q3 2026\n\n{sentence}")
-        print(
-            f"Filling      {1000 * (time.perf_counter() - started):.0f} ms  {sentence.replace(blank.text, blank.fix or '?')}"
-        )
+        took, filled = time.perf_counter() - started, sentence.replace(blank.text, blank.fix or "?")
+        print(f"Filling      {1000 * took:.0f} ms  {filled}")
 
 
 def main():

@@ -29,6 +29,7 @@ class Missing:
     options: tuple[Evidence, ...] = ()
     look_alike: Evidence | None = None
     unread: bool = False  # it may stand in a table that could not be read
+    gap: str = ""  # says which part of its period an export lacks
 
 
 Resolution = Proven | Ambiguous | Missing

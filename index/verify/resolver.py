@@ -66,6 +66,9 @@ class Resolver:
             return replace(resolution, direction=direction_of(claim, resolution.inputs[0], inquiry.own.cells))
         if taught := self._confirmed_row(inquiry, ties):
             return taught
+        is_disputed = isinstance(resolution, Ambiguous) and resolution.disputed
+        if not (is_disputed or claim.is_open) and (gap := self._searcher.gap_for(claim, excluded)):
+            return Missing(resolution.options, gap=gap)
         if isinstance(resolution, Missing) and written:
             look_alike = resolution.look_alike or self._filed_look_alike(claim)
             options = resolution.options or tuple(filter(None, [self._filed_look_alike(claim)]))

@@ -13,7 +13,7 @@ from truenib.index.verify.arithmetic.inquiry import Search
 from truenib.index.verify.claim import Claim
 from truenib.index.verify.comparison import Comparer
 from truenib.index.verify.constraints import Constraints
-from truenib.index.verify.exports.queries import POSSIBLE, aggregates
+from truenib.index.verify.exports.queries import POSSIBLE, aggregates, why_no_aggregate
 from truenib.index.verify.exports.records import Records
 from truenib.index.verify.filings import Filings
 from truenib.index.verify.grids.cells import Tables
@@ -65,8 +65,7 @@ class Searcher:
         chances = probabilities(comparison.arrays).tolist() if comparison.candidates else []
         ranking = ranking_of(comparison.candidates, chances, comparison.found, claim.is_plain)
         ranking = replace(ranking, is_unfinished=claim.is_open)
-        documents = [one for one in self.retriever.scope(claim, excluded).documents if one.id in self._with_exports()]
-        records = (one for document in documents[-_MOST_EXPORTS:] for one in self._records(document))
+        records = self._exports_for(claim, excluded)
         others = [hypothesis for one in records for hypothesis in aggregates(claim, one, periods, self.vector_of)]
         printed = [one.probability for one in ranking.ranked[:1] if not one.evidence.reading.key.is_record]
         if printed and printed[0] > _MAY_BE_PRINTED:
@@ -75,6 +74,16 @@ class Searcher:
         filed = (one.inputs[0] for one in self.filings.answers(claim)[:1])
         others += (Hypothesis(one, {"probability": 0.99, "is exact": 1}) for one in filed)
         return Search(ranking, cells, periods, others)
+
+    def gap_for(self, claim: Claim, excluded: frozenset[int]) -> str:
+        """Why an export that the claim is about gave no answer, if that is known."""
+        periods = self.search(excluded, claim).periods
+        gaps = (why_no_aggregate(claim, one, periods, self.vector_of) for one in self._exports_for(claim, excluded))
+        return next(filter(None, gaps), "")
+
+    def _exports_for(self, claim: Claim, excluded: frozenset[int]) -> list[Records]:
+        documents = [one for one in self.retriever.scope(claim, excluded).documents if one.id in self._with_exports()]
+        return [one for document in documents[-_MOST_EXPORTS:] for one in self._records(document)]
 
     def _read_records(self, document: StoredDocument) -> list[Records]:
         return [Records(one, document, self.retriever.calendar) for one in self._index.store.exports(document.id)]

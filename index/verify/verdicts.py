@@ -254,7 +254,7 @@ def _open(claim: Claim, resolution: Ambiguous | Missing, spell: Callable[[Figure
     elif resolution.unread:
         reason, message = Reason.UNREAD, "It may stand in a table whose scale or layout could not be read."
     else:
-        reason, message = Reason.MISSING, "No source was found for this figure."
+        reason, message = Reason.MISSING, resolution.gap or "No source was found for this figure."
         if other := _look_alike(claim, resolution):
             message += f" {_written(claim)} is {_told_apart(other, None)}, in {other.fact.source.title}."
     return replace(_finding(claim, Verdict.UNSUPPORTED, message), facts=facts, reason=reason, options=options)

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from truenib.index.facts.export import Days
 from truenib.index.facts.key import Key
 from truenib.index.language.attribution import Origin
-from truenib.index.language.intervals import Interval, aligned
+from truenib.index.language.intervals import Interval, aligned, name_of
 from truenib.index.verify.exports.records import Records, Timeline
 from truenib.index.verify.exports.words import RowWords
 from truenib.index.verify.timing import Periods
@@ -54,3 +57,17 @@ def _is_of(issued: Interval, asked: Interval, records: Records) -> bool:
     return (
         issued.closes == asked.closes or issued.last == asked.last if records.is_snapshot else issued[:2] == asked[:2]
     )
+
+
+def gap_in(records: Records, periods: Periods, words: RowWords) -> str:
+    """Says so, where the claim's period is there only in part."""
+    timeline = next(iter(words.timelines or ([] if records.is_snapshot else records.timelines)), None)
+    asked = periods.intervals(Key((Interval(0, 0),), calendar=records.calendar, kind="flow"))
+    if not (timeline and asked and isinstance(timeline.column, Days)):
+        return ""
+    interval = aligned(asked[0][1], timeline.span)
+    if interval.day or interval.point or timeline.covers(interval) or not timeline.mask(interval).any():
+        return ""
+    days = timeline.column.days[~np.isnat(timeline.column.days)].astype("datetime64[D]")
+    period = name_of(interval, records.calendar)
+    return f"{records.document.title} has rows from {days.min()} to {days.max()}, and not for all of {period}."

@@ -20,7 +20,7 @@ from truenib.index.verify.doubts import COSTS, INCOME
 from truenib.index.verify.evidence import Evidence, Operation
 from truenib.index.verify.exports.filters import Mention, filters_of, mentions_of
 from truenib.index.verify.exports.measures import measures_of
-from truenib.index.verify.exports.periods import spans_of
+from truenib.index.verify.exports.periods import gap_in, spans_of
 from truenib.index.verify.exports.records import MONEY, Records, column_name
 from truenib.index.verify.exports.selection import Filter, Selection, Threshold
 from truenib.index.verify.exports.words import COUNTING, VOIDED, RowWords, meets
@@ -72,6 +72,12 @@ def aggregates(claim: Claim, records: Records, periods: Periods, vector_of: Word
         is_one_cell = measure.column and records.size <= _SHORT and selection.mask().sum() == 1
         if not is_one_cell and (result := _result(words, selection, measure.operation)):
             yield Hypothesis(result, {**features, "probability": chance}, may_overrule=chance == SURE)
+
+
+def why_no_aggregate(claim: Claim, records: Records, periods: Periods, vector_of: WordVector) -> str:
+    words = RowWords(claim, records, vector_of)
+    is_about_it = _names_its_rows_or_a_column(words, records) and not words.unknown
+    return gap_in(records, periods, words) if is_about_it and claim.statement.scenario is Scenario.ACTUAL else ""
 
 
 def _names_its_rows_or_a_column(words: RowWords, records: Records) -> bool:

@@ -67,20 +67,21 @@ def test_an_export_that_stops_in_mid_month_gives_no_total_for_it(tmp_path, order
     lines = ["order_no,order_date,county,channel,net_value_gbp", *(",".join(map(str, row)) for row in rows)]
     assert library.add_upload("orders.csv", "\n".join(lines).encode()).added
     assert finding(library, "We took {} orders in August.", len(values(rows, month=8))).verdict == "supported"
-    assert finding(library, "We took {} orders in September.", len(values(rows, month=9))).verdict == "unsupported"
+    september = finding(library, "We took {} orders in September.", len(values(rows, month=9)))
+    assert september.verdict == "unsupported" and "to 2026-09-12, and not for all of September" in september.message
     assert finding(library, "We took {} orders in the quarter.", len(rows)).verdict == "unsupported"
 
 
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
-    """Every third order is cancelled, every fourth ticket is on billing, and tickets close ten days on."""
+    """Every third order is cancelled, every fourth ticket is on billing, and July's close ten days on."""
     days = [date(2026, 7, 1) + timedelta(nth % 92) for nth in range(276)]
     files = {
         "orders.csv": ["Order No,Order Date,Units,Discount %,Order Total ($),Status"]
         + [f"SO-{900 + n},{day},7,5%,120,{'Completed' if n % 3 else 'Cancelled'}" for n, day in enumerate(days)],
         "tickets.csv": ["Ticket ID,Created,Closed,Status,Topic"]
         + [
-            f"T-{500 + n},{day},{day + timedelta(10 if day.month == 7 else 0)},Closed,{'Delivery' if n % 4 else 'Billing'}"
+            f"T-{500 + n},{day},{day + timedelta(10 * (day.month == 7))},Closed,{'Access' if n % 4 else 'Billing'}"
             for n, day in enumerate(days)
         ],
         "staff.csv": ["Employee ID,Department,FTE,Annual Salary,Currency"]
