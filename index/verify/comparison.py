@@ -19,7 +19,8 @@ from truenib.index.verify.segments import Segment, Segments
 from truenib.index.verify.shortlist import Candidate, labels_of, shortlist
 from truenib.index.verify.similarity import Similarity
 from truenib.index.verify.surroundings import Surroundings
-from truenib.index.verify.vetoes import Vetoes
+from truenib.index.verify.timing import Fit
+from truenib.index.verify.vetoes import Veto, Vetoes
 from truenib.index.verify.wording import Label, Sentence, Zone
 
 _CONTEXT_WEIGHTS = {Zone.PREVIOUS: 0.3, Zone.EARLIER: 0.15, Zone.HEADING: 0.35, Zone.TITLE: 0.25}
@@ -71,7 +72,8 @@ class Comparer:
             rows, evidence = [row for segment in segments for row in rows_of[segment]], candidates[nth].evidence
             membership[nth, rows] = 1
             compared = evidence, segments, channels[rows]
-            candidate = replace(candidates[nth], doubts=doubts.of(*compared), vetoes=vetoes.of(*compared))
+            vetoed = vetoes.of(*compared) if isinstance(candidates[nth].fit, Fit) else Veto(0)
+            candidate = replace(candidates[nth], doubts=doubts.of(*compared), vetoes=vetoed)
             candidates[nth] = candidate
             pairs.append(
                 [

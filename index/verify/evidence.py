@@ -98,7 +98,7 @@ class Evidence:
         statements = read_statements(self.hit.passage.text) if span else ()
         return next((one for one in statements if (one.figure.start, one.figure.end) == span), None)
 
-    @property
+    @cached_property
     def figure(self) -> Figure:
         reading = self.reading
         if statement := self.statement:
@@ -129,6 +129,16 @@ class Evidence:
         if statement := self.statement:
             return self.hit.document.id, statement.phrase, statement.qualifiers, reading.key.measure
         return self.hit.document.id, reading.table, series_of(reading)
+
+    @cached_property
+    def lines(self) -> tuple[object, object]:
+        """Its column and its row. A sentence's column is all that its document says of that measure and period."""
+        reading, key, hit = self.reading, self.reading.key, self.hit
+        when = (tuple(interval[:2] for interval in key.intervals[:1]), key.scenario)
+        if reading.span:
+            thing = (key.measure or hit.id, key.is_change, key.adjusted, key.per_share, reading.unit)
+            return (hit.document.id, thing, when), (hit.id, when, reading.unit)
+        return (hit.document.id, reading.table, reading.columns, when), (hit.id, when, reading.unit)
 
     @cached_property
     def terms(self) -> frozenset[str]:

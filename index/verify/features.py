@@ -148,12 +148,12 @@ class Totals:
         self._columns: dict[object, list[Evidence]] = defaultdict(list)
         self._rows: dict[object, list[Evidence]] = defaultdict(list)
         for evidence in found:
-            column, row = _lines(evidence)
+            column, row = evidence.lines
             self._columns[column].append(evidence)
             self._rows[row].append(evidence)
 
     def features(self, evidence: Evidence) -> list[float]:
-        (column, row), size, features = _lines(evidence), abs(evidence.reading.value), []
+        (column, row), size, features = evidence.lines, abs(evidence.reading.value), []
         for line in (self._columns[column], self._rows[row]):
             sizes, places = [abs(e.reading.value) for e in line], [e.hit.id for e in line]
             features += [
@@ -165,13 +165,3 @@ class Totals:
                 min(len(set(sizes)), 8) / 8,
             ]
         return features
-
-
-def _lines(evidence: Evidence) -> tuple[object, object]:
-    """A sentence's column is all that its document says of the same measure in the same period."""
-    reading, key = evidence.reading, evidence.reading.key
-    when = (tuple(interval[:2] for interval in key.intervals[:1]), key.scenario)
-    if reading.span:
-        thing = (key.measure or evidence.hit.id, key.is_change, key.adjusted, key.per_share, reading.unit)
-        return (evidence.hit.document.id, thing, when), (evidence.hit.id, when, reading.unit)
-    return (evidence.hit.document.id, reading.table, reading.columns, when), (evidence.hit.id, when, reading.unit)

@@ -95,8 +95,10 @@ def _named_with(cell: Evidence, text: str, inquiry: Inquiry, must_join: bool) ->
     ):
         places: dict[Evidence, tuple[int, int]] = {}
         for one in (cell, *line) if line else ():
-            rest = {term for other in (cell, *line) if other is not one for term in _terms(other, one)}
             own = _terms(one, cell if one is not cell else line[0])
+            if own.isdisjoint(term for term, _, _ in spans):
+                continue
+            rest = {term for other in (cell, *line) if other is not one for term in _terms(other, one)}
             telling = own - rest or own
             found = [(start, end) for term, start, end in spans if term in telling]
             if found and (telling is not own or own <= {term for term, _, _ in spans}):
