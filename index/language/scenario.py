@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from enum import IntFlag, auto
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 
 from truenib.index.language.lists import word_lists
@@ -43,6 +44,11 @@ def scenario_named(words: Iterable[str]) -> Scenario:
     return reduce(or_, (_ASSERTED.get(word, NO_SCENARIO) for word in words), NO_SCENARIO)
 
 
+def scenario_hinted(words: Iterable[str]) -> Scenario:
+    """By a loose word, such as "approved"."""
+    return reduce(or_, (_HINTED.get(word, NO_SCENARIO) for word in words), NO_SCENARIO)
+
+
 def name_of_scenario(scenario: Scenario) -> str:
     return next(one.name or "" for one in Scenario if one & scenario).lower()
 
@@ -56,11 +62,14 @@ def scenario_of(
     """
     last = max((place for place, token in enumerate(earlier) if token.figure), default=0)
     since_last = earlier if inherited or not clause[1:] else earlier[last:]
-    hinted = reduce(or_, (_HINTED.get(token.word, NO_SCENARIO) for token in [*since_last, *right]), NO_SCENARIO)
+    hinted = scenario_hinted(token.word for token in [*since_last, *right])
     if after := _named_after(right):
         return after, after
     if said := _named_before(clause, len(clause)):
-        is_a_name = any(token.word in ("plan", "plans", "guide") for token in clause)  # "the Team plan costs"
+        after_plan = [b.word for a, b in pairwise([*clause, clause[0]]) if a.word in ("plan", "plans", "guide")]
+        if after_plan == ["to"]:
+            return said, said | Scenario.FORECAST
+        is_a_name = bool(after_plan)  # "the Team plan costs"
         words = {token.word for token in clause}
         looks_back = "expected" in words and not words & {"is", "are", "to"}  # "we had expected" may be the budget
         return said, said | (Scenario.ACTUAL | Scenario.FORECAST) * is_a_name | _PLANNED * looks_back
@@ -69,7 +78,7 @@ def scenario_of(
         said = inherited or before
         looks_back = any(token.word in _PAST for token in earlier)  # "it cost 5 when we expected 4, and pay ran to"
         return said, said | hinted | (Scenario.ACTUAL if said is not Scenario.FORECAST or looks_back else NO_SCENARIO)
-    own = reduce(or_, (_HINTED.get(t.word, NO_SCENARIO) for t in clause if t.kind is Kind.PLAN), NO_SCENARIO)
+    own = scenario_hinted(token.word for token in clause if token.kind is Kind.PLAN)
     return own or Scenario.ACTUAL, Scenario.ACTUAL | hinted | before
 
 

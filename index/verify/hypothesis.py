@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,7 +12,8 @@ from truenib.index.language.periods import period_of
 from truenib.index.language.role import INTENDED
 from truenib.index.language.scenario import Scenario, scenario_named
 from truenib.index.language.tokens import word_class
-from truenib.index.verify.claim import Claim
+from truenib.index.language.words import terms_of
+from truenib.index.verify.claim import Claim, name_terms
 from truenib.index.verify.doubts import Doubt
 from truenib.index.verify.evidence import Evidence, Operation
 from truenib.index.verify.grids.totals import TOTAL
@@ -56,11 +58,20 @@ def _may_overrule(claim: Claim, ranked: Ranked) -> bool:
     is_a_new_total = ranked.evidence.expression is not None and (TOTAL,) in (reading.rows, reading.columns[-1:])
     if is_a_new_total and not {token.word for token in statement.tokens} & _IN_ALL:
         return False
+    if _is_on_a_namesake(claim, ranked.evidence):
+        return False
     is_last_years = any(period_of(label).years_back > 0 for label in reading.columns)
     says_a_plan = scenario_named(statement.own_words) or statement.own_words & (INTENDED | {"will", "should"})
     is_a_plan = Scenario.ACTUAL not in reading.key.scenarios and not reading.span
     is_a_plan_unsaid = is_a_plan and not says_a_plan and not statement.continues
     return not (is_a_plan_unsaid or (is_last_years and fit.origin >= Origin.PARAGRAPH))
+
+
+def _is_on_a_namesake(claim: Claim, evidence: Evidence) -> bool:
+    """Acme's report may speak of "Acme Marine", which is only a part of it."""
+    names = evidence.hit.document.names if evidence.reading.span else ()
+    longer = (re.search(rf"\b{re.escape(name)} [A-Z]\w+", evidence.hit.passage.text) for name in names)
+    return any(found and name_terms((found[0],)) - name_terms(names) - {*terms_of(claim.sentence)} for found in longer)
 
 
 def ranking_features(ranked: Ranked, ranking: Ranking) -> Features:

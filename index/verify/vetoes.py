@@ -10,10 +10,12 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
+from truenib.index.facts.reading import Reading
 from truenib.index.language.figure import Figure
 from truenib.index.language.lists import any_of
 from truenib.index.language.measures import find_measures
 from truenib.index.language.quantities import find_figures
+from truenib.index.language.scenario import Scenario, scenario_hinted
 from truenib.index.language.statement import FAR, Statement
 from truenib.index.language.tokens import Kind, Token, tokenize, word_class
 from truenib.index.language.words import WORD, terms_of
@@ -93,7 +95,7 @@ class Vetoes:
         alike = likeness(whole) >= ALIKE
         anywhere, alike = alike.max(axis=1, initial=False), alike[:, : len(self._words)]
         unmet = {word.term for (zone, word), met in zip(placed, anywhere, strict=True) if zone is Zone.ROW and not met}
-        found |= self._of_siblings(evidence, unmet) | self._of_asides(evidence)
+        found |= self._of_siblings(evidence, unmet) | self._of_asides(evidence) | self._of_plans(evidence)
         in_row = np.array([zone is Zone.ROW for zone, _ in placed], bool)
         found |= self._of_table(evidence, same[in_row][:, self._closeness > FAR].any())
         found |= self._of_conjuncts(evidence, [word for zone, word in placed if zone is Zone.ROW], alike[in_row])
@@ -177,6 +179,17 @@ class Vetoes:
         lines = [evidence.reading.rows, *(self._rows_beside(evidence) if marker.startswith("ex") else ())]
         named = (frozenset(terms_of(" ".join(rows[-1:]))) - WHOLES for rows in lines)
         return Veto.EXCLUSION if any(one and one <= terms for one in named) else Veto(0)
+
+    def _of_plans(self, evidence: Evidence) -> Veto:
+        """Beside "Spent", the column "Approved" is meant only where the words hint at a plan."""
+
+        def is_a_plan(reading: Reading) -> bool:
+            return Scenario.BUDGET in scenario_hinted(WORD.findall(reading.column.lower()))
+
+        if not is_a_plan(evidence.reading) or self._claim.statement.scenarios is not Scenario.ACTUAL:
+            return Veto(0)
+        beside = (one for one in evidence.hit.passage.readings if one.unit == evidence.reading.unit)
+        return Veto(0) if all(map(is_a_plan, beside)) else Veto.OPPOSITE
 
     def _rows_beside(self, evidence: Evidence) -> list[tuple[str, ...]]:
         return [other.reading.rows for other in self._rivals if other.series[:2] == evidence.series[:2]]

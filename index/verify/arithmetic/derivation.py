@@ -44,7 +44,16 @@ def derivations(inquiry: Inquiry) -> list[Hypothesis]:
                 if result and _has_unit_of(result, inquiry.claim.statement.figure):
                     asked = {f"asks for a {question.ask.name.lower()}": 1, "is explicit": question.is_explicit}
                     found.append(Hypothesis(result, subject.features | asked | features))
+    if any(one.features.get("phrase is in partner", 0) > 0.99 for one in found):  # "of revenue" is not of customers
+        return [one for one in found if not _misses_its_phrase(one.features)]
     return found
+
+
+def _misses_its_phrase(features: Features) -> bool:
+    return (
+        bool(features.get("phrase words"))
+        and max(features["phrase is in partner"], features["phrase has partner"]) < 0.2
+    )
 
 
 def _changes(inquiry: Inquiry, question: Question, subject: Subject, partners: Partners) -> Iterator[Result]:

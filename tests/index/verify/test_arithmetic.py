@@ -162,3 +162,21 @@ def test_a_line_that_only_shares_words_with_the_claim_proves_nothing(practice, s
 
 def test_a_line_that_is_included_is_not_the_whole(practice):
     assert finding(practice, "Overheads including staff costs were {}.", "£1,041k").verdict != "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("source", "sentence", "of_something_else"),
+    [
+        ("Project,Approved (£),Spent to date (£)\nKiln,238000,143000", "The kiln has absorbed {} so far.", "£238k"),
+        (
+            "Tier,Accounts,Sales (£)\nTrade,52,79000\nRetail,148,21000\nTotal,200,100000",
+            "Our 52 trade accounts make up {} of sales.",
+            "26%",
+        ),
+        (",Dec-25,Sep-26\nHeadcount,25,38", "We plan to be {} people by December.", "25"),
+    ],
+)
+def test_a_plan_a_count_and_an_amount_are_kept_apart(tmp_path, source, sentence, of_something_else):
+    library = Library(tmp_path)
+    assert library.add_upload("Figures Q3 2026.csv", source.encode()).added
+    assert finding(library, sentence, of_something_else).verdict != "supported"
