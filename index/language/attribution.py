@@ -72,7 +72,9 @@ def datings_of(tokens: list[Token], places: list[int], roles: Sequence[Role]) ->
         later = later or next((tokens[p].period for p in free if place < p < aside), NO_PERIOD)
         shared = earlier or opening or (later if not later.is_relative or roles[nth] is Role.CHANGE else NO_PERIOD)
         if own[nth]:
-            datings = _named(own[nth], shared if shared != own[nth] else NO_PERIOD, roles[nth])
+            datings = _named(
+                own[nth], shared if shared != own[nth] else NO_PERIOD, Role.BASE if place in bracketed else roles[nth]
+            )
         elif roles[nth] is Role.BASE:
             compared = [tokens[p].period for p in mentions if _is_compared(tokens, p) and p not in trailing]
             datings = _of_base(shared, compared)

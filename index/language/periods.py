@@ -89,7 +89,11 @@ _JOINT = re.compile(
 _AT_END = re.compile(
     r"\b(?:(?:end|close)[- ](?:of )?|as (?:at|of) |(?:ended|closed|finished) (?=the ))(?:the )?$", re.I
 )
-_AT_START = re.compile(r"\b(?:(?:start|beginning) of |(?:started|began|opened) (?=the ))(?:the )?$", re.IGNORECASE)
+_AT_START = re.compile(
+    r"\b(?:(?:start|beginning) of |(?:we|it) (?:started|began|opened) |(?:started|began|opened) (?=the )"
+    r"|going into )(?:the )?$",
+    re.IGNORECASE,
+)
 _AROUND_A_PERIOD = re.compile(
     r"\b(?:for|the|and|of|at|to|as|fiscal|years?|quarters?|months?|weeks?|periods?|end(?:ed|ing)?|date|w/[ce]|"
     r"three|six|nine|twelve)\b|\d+(?:st|nd|rd|th)?|[\W_]",
@@ -167,7 +171,8 @@ def find_periods(text: str) -> tuple[PeriodMention, ...]:
     found: list[PeriodMention] = []
     for match in _ATOM.finditer(text.translate(FALSE_LETTERS)):
         period = _read(match.lastgroup or "", match[0].lower())
-        if found and _JOINT.fullmatch(text, found[-1].end, match.start()):
+        is_a_comparative = text.endswith("(", 0, match.start()) and text.startswith(":", match.end())  # "(2025: £4m)"
+        if found and not is_a_comparative and _JOINT.fullmatch(text, found[-1].end, match.start()):
             joined = join(found[-1].period, period, text[found[-1].end : match.start()])
             if joined:
                 found[-1] = PeriodMention(found[-1].start, match.end(), joined)

@@ -24,6 +24,7 @@ from truenib.index.verify.decision import MOST_OPTIONS, decide
 from truenib.index.verify.direction import direction_of
 from truenib.index.verify.evidence import Evidence, document_id
 from truenib.index.verify.finding import Ties
+from truenib.index.verify.framing import is_framed_otherwise
 from truenib.index.verify.hypothesis import Hypothesis, lookups
 from truenib.index.verify.ranking import Ranking
 from truenib.index.verify.resolution import Ambiguous, Missing, Proven, Resolution
@@ -62,6 +63,8 @@ class Resolver:
         if filed and not claim.may_be_a_part:
             return _with_filings(filed, inquiry.own.ranking, written, self._filed_look_alike(claim))
         resolution = self._decided(inquiry, ties)
+        if isinstance(resolution, Proven) and _overrules_on_a_guess(claim, resolution):
+            return Ambiguous(resolution.inputs[:1])
         if isinstance(resolution, Proven):
             return replace(resolution, direction=direction_of(claim, resolution.inputs[0], inquiry.own.cells))
         if taught := self._confirmed_row(inquiry, ties):
@@ -155,6 +158,11 @@ def hypotheses(inquiry: Inquiry, looked_up: Resolution | None = None) -> list[Hy
     )
     others = [one for one in search.others if not one.evidence.reading.concept]
     return [*lookups(inquiry.claim, search.ranking), *others, *(() if is_settled else derivations(inquiry))]
+
+
+def _overrules_on_a_guess(claim: Claim, proven: Proven) -> bool:
+    is_settled = proven.confirmed or proven.was_tied or (claim.written and bears_out(proven.value, claim.written))
+    return not is_settled and is_framed_otherwise(claim, proven.inputs[0])
 
 
 def _with_id(wanted: str | None, search: Search, found: Sequence[Hypothesis]) -> Evidence | None:
