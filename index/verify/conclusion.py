@@ -9,7 +9,7 @@ from truenib.index.language.attribution import Origin
 from truenib.index.language.figure import Figure
 from truenib.index.verify.agreement import bears_out
 from truenib.index.verify.decision import MOST_OPTIONS
-from truenib.index.verify.evidence import Evidence
+from truenib.index.verify.evidence import Evidence, Operation
 from truenib.index.verify.hypothesis import Hypothesis
 from truenib.index.verify.resolution import Ambiguous, Missing, Proven, Resolution
 from truenib.index.verify.slips import is_mistyped
@@ -103,9 +103,17 @@ def _open(
     others = looked_up.inputs[:1] if isinstance(looked_up, Proven) else looked_up.options
     by_value = {one.reading.value: one for one in reversed([*first, *likely, *others])}
     options = tuple(one for one in dict.fromkeys([*first, *likely, *others]) if by_value[one.reading.value] is one)
+    options = tuple(dict.fromkeys([*options, *(line for one in options for line in _lines_in(one))]))
     if isinstance(looked_up, Missing) and found[0].probability <= limits.conceivable:
         return replace(looked_up, options=options[:MOST_OPTIONS])
     return Ambiguous(options[:MOST_OPTIONS])
+
+
+def _lines_in(evidence: Evidence) -> list[Evidence]:
+    """Words that may mean a total that no table prints may as well mean one of its lines, the largest first."""
+    expression = evidence.expression
+    lines = expression.operands if expression and expression.operation is Operation.SUM else ()
+    return sorted(lines, key=lambda one: -one.figure.value) if len({one.series for one in lines}) > 1 else []
 
 
 def _proven(hypothesis: Hypothesis, look_alike: Evidence | None = None) -> Proven:

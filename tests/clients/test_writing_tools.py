@@ -161,6 +161,6 @@ def test_word_replaces_a_long_passage_and_keeps_the_footnote_inside_it(word):
     first, second = "".join(f"Sentence {letter} goes on ^ and on. " for letter in "ABCDEFGHIJ"), "Another follows."
     pane = word([f"Start. {first}\x02{second} End."])
     place = {"index": 0, "paragraph": f"Start. {first}{second} End.", "start": 7, "end": 7 + len(first + second)}
-    replace = "async place => (await import('/word/adapter.js')).wordAdapter().replace(place, 'Short.')"
-    assert pane.page.evaluate(replace, place)
+    replace = "async place => (await import('/word/adapter.js')).wordAdapter().replace([place])"
+    assert pane.page.evaluate(replace, place | {"text": "Short."})
     assert pane.do("texts") == ["Start. Short.\x02 End."]

@@ -59,7 +59,7 @@ def test_a_change_in_the_wrong_direction_is_contradicted_with_its_word(checker):
         ("# Quillmoor in 2023\n\n## Europe\n\nRevenue was $2.0 billion.", ["unsupported"]),
         ("In 2023, Quillmoor's new plant added $200 million of revenue.", ["unsupported"]),
         ("Quillmoor expects revenue of $7.0 billion in 2023.", ["unsupported"]),
-        ("The change in Brindlewick's warranty reserve from 2022 to 2023 was $836 thousand.", ["unsupported"]),
+        ("The change in Brindlewick's warranty reserve from 2022 to 2023 was $836 thousand.", ["supported"]),
         ("Brindlewick's average warranty reserve in 2023 was $9,849 thousand.", ["unsupported"]),
         ("Brindlewick's total warranty reserve in 2022 and 2023 was $19,698 thousand.", ["unsupported"]),
         ("Brindlewick's Q4 2023 revenue was $480.0 million.", ["unsupported"]),
