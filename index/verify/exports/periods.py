@@ -26,7 +26,7 @@ def spans_of(records: Records, periods: Periods, words: RowWords) -> Iterator[Sp
     asked = periods.intervals(
         Key((Interval(0, 0),), calendar=records.calendar, kind="" if records.is_snapshot else "flow")
     )[:3]
-    timelines = words.timelines or ([] if records.is_snapshot else records.timelines)
+    timelines = _timelines(records, words)
     is_own = bool(asked) and asked[0][0] <= Origin.IMPLIED
     if not timelines:
         issued = records.issued
@@ -52,6 +52,11 @@ def spans_of(records: Records, periods: Periods, words: RowWords) -> Iterator[Sp
         yield Span(timeline, None, not asked)
 
 
+def _timelines(records: Records, words: RowWords) -> list[Timeline]:
+    """A snapshot's dates choose rows only where the words name their column."""
+    return words.timelines or ([] if records.is_snapshot else records.timelines)
+
+
 def _is_of(issued: Interval, asked: Interval, records: Records) -> bool:
     issued = aligned(issued, asked)
     return (
@@ -61,7 +66,7 @@ def _is_of(issued: Interval, asked: Interval, records: Records) -> bool:
 
 def gap_in(records: Records, periods: Periods, words: RowWords) -> str:
     """Says so, where the claim's period is there only in part."""
-    timeline = next(iter(words.timelines or ([] if records.is_snapshot else records.timelines)), None)
+    timeline = next(iter(_timelines(records, words)), None)
     asked = periods.intervals(Key((Interval(0, 0),), calendar=records.calendar, kind="flow"))
     if not (timeline and asked and isinstance(timeline.column, Days)):
         return ""

@@ -4,15 +4,9 @@ import re
 
 import pytest
 
+from support.board_report import TITLE, finding
 from truenib.server.assistant.checking import Checker
 from truenib.server.assistant.library import Library
-
-TITLE = "# Ferncliff Bakery: board report, Q3 2026\n\n"
-
-
-def finding(library, sentence, figure, title=TITLE):
-    start = len(title) + sentence.index("{}")
-    return next(one for one in Checker(library).check(title + sentence.format(figure)) if one.start == start)
 
 
 @pytest.mark.parametrize(

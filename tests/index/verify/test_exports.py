@@ -5,10 +5,8 @@ from statistics import mean
 
 import pytest
 
-from truenib.server.assistant.checking import Checker
+from support.board_report import finding
 from truenib.server.assistant.library import Library
-
-TITLE = "# Ferncliff Bakery: board report, Q3 2026\n\n"
 
 
 def values(orders, county=None, channel=None, month=None, over=0):
@@ -20,11 +18,6 @@ def values(orders, county=None, channel=None, month=None, over=0):
         and month in (None, day.month)
         and value > over
     ]
-
-
-def finding(library, sentence, figure):
-    start = len(TITLE) + sentence.index("{}")
-    return next(one for one in Checker(library).check(TITLE + sentence.format(figure)) if one.start == start)
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,8 @@
 
 import pytest
 
+from support.board_report import TITLE
 from truenib.server.assistant.checking import Checker
-
-TITLE = "# Ferncliff Bakery: board report, Q3 2026\n\n"
 
 
 def last(library, text):
